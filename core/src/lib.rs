@@ -1,0 +1,29 @@
+//! The SETA interface. A socio-emotional test agent is one [`Behaviour`], any number of
+//! [`Metric`]s and any number of [`Goal`]s, run against a scenario.
+//!
+//! This crate does no I/O and knows no particular world.
+
+mod behaviour;
+mod env;
+mod errors;
+mod goal;
+mod metric;
+mod picture;
+pub mod random;
+mod reading;
+mod splitting;
+pub mod stats;
+mod study;
+mod trace;
+
+pub use behaviour::{Agent, Behaviour, Population, RunError, Trial};
+pub use env::{Action, Ending, Env, Space, Step};
+pub use errors::{ErrorKind, Errors, Skill};
+pub use goal::{Goal, Verdict, Within};
+pub use metric::{Measurement, Metric, measure};
+pub use picture::{Look, Picture, Shape};
+pub use random::Stream;
+pub use reading::{Curve, Estimate, Harder, HeatMap, Reading, Scalar, Spot, Timeline, Value};
+pub use splitting::{BLOCK, Failure, Fate, Source, Splitter, Tally};
+pub use study::{Record, Status, Study};
+pub use trace::{Actors, Event, Trace};

@@ -1,0 +1,39 @@
+//! What is measured.
+
+use crate::{Population, Reading, RunError, Stream, Tally, Trial};
+
+/// Turns play into readings.
+pub trait Metric: Sync {
+    /// Starts on one population. All luck must come from `stream`.
+    fn begin(&self, population: &dyn Population, stream: Stream) -> Box<dyn Measurement>;
+}
+
+/// A metric at work, by ask and tell. It leaves playing to its caller, who can then pack the
+/// trials of many scenarios into one launch on a device.
+pub trait Measurement: Send {
+    /// The blocks to play next; none once it has seen enough.
+    fn ask(&mut self) -> Vec<Trial>;
+
+    /// The outcome of those blocks, in the same order.
+    fn tell(&mut self, tallies: Vec<Tally>);
+
+    /// The result. It may record single episodes of the population as examples.
+    fn readings(&self, population: &dyn Population) -> Result<Vec<Reading>, RunError>;
+}
+
+/// Measures one population on the calling thread.
+pub fn measure(
+    metric: &dyn Metric,
+    population: &dyn Population,
+    seed: u64,
+) -> Result<Vec<Reading>, RunError> {
+    let mut measurement = metric.begin(population, Stream::new(seed));
+    loop {
+        let trials = measurement.ask();
+        if trials.is_empty() {
+            return measurement.readings(population);
+        }
+        let tallies = trials.into_iter().map(|trial| population.block(trial));
+        measurement.tell(tallies.collect::<Result<_, _>>()?);
+    }
+}

@@ -1,0 +1,67 @@
+//! How a scenario looks, in terms that need no knowledge of its world.
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    pub width: u32,
+    pub height: u32,
+    /// Row by row from the top left; each an index into `looks`.
+    pub cells: Vec<u8>,
+    pub looks: Vec<Look>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Look {
+    /// Such as `brick` or `goomba`. It may be a user's text.
+    pub name: String,
+    pub shape: Shape,
+    /// Red, green, blue.
+    pub colour: [u8; 3],
+    /// In cells, upward from the bottom edge.
+    pub height: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// Nothing is drawn.
+    Blank,
+    /// A filled cell.
+    Block,
+    /// The outline of a cell.
+    Outline,
+    /// A strip along the top of a cell.
+    Ledge,
+    /// A small disc.
+    Dot,
+    /// A pole with a pennant.
+    Flag,
+    /// A rounded body. In a cell, it marks where an actor starts.
+    Creature,
+    /// A pointed body. In a cell, it marks where an actor starts.
+    Spike,
+}
+
+impl Shape {
+    pub const ALL: [Self; 8] = [
+        Self::Blank,
+        Self::Block,
+        Self::Outline,
+        Self::Ledge,
+        Self::Dot,
+        Self::Flag,
+        Self::Creature,
+        Self::Spike,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Blank => "blank",
+            Self::Block => "block",
+            Self::Outline => "outline",
+            Self::Ledge => "ledge",
+            Self::Dot => "dot",
+            Self::Flag => "flag",
+            Self::Creature => "creature",
+            Self::Spike => "spike",
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! What metrics return. The store, the report and goals handle these, never particular metrics.
+
+use crate::Trace;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// A key such as `difficulty` or `tolerance.timing`. A dot nests it in JSON.
+    pub name: String,
+    /// A few words for a heading, such as `Timing tolerance`.
+    pub label: String,
+    /// One sentence that says what it means. The same for every scenario.
+    pub meaning: String,
+    pub value: Value,
+}
+
+impl Reading {
+    pub fn find<'a>(readings: &'a [Self], name: &str) -> Option<&'a Self> {
+        readings.iter().find(|reading| reading.name == name)
+    }
+
+    pub fn scalar(&self) -> Option<&Scalar> {
+        match &self.value {
+            Value::Scalar(scalar) => Some(scalar),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Scalar(Scalar),
+    Curve(Curve),
+    Timeline(Timeline),
+    HeatMap(HeatMap),
+    /// An episode that is worth watching.
+    Replay(Trace),
+}
+
+/// A number with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    /// `None` when it lies beyond all that was tried; it is then more than `low`.
+    pub value: Option<f64>,
+    pub low: f64,
+    /// Infinite when there is no upper bound.
+    pub high: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scalar {
+    pub estimate: Estimate,
+    /// Such as `ms`; empty for a pure number; [`Scalar::SHARE`] for a number from 0 to 1.
+    pub unit: String,
+    pub harder: Harder,
+}
+
+impl Scalar {
+    /// The unit of chances and rates, which are shown as percentages.
+    pub const SHARE: &str = "share";
+}
+
+/// Which way a scalar moves as a scenario gets harder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Harder {
+    Higher,
+    Lower,
+}
+
+/// The share of episodes that succeed, against an amount of error.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve {
+    /// The unit of the amounts, as in [`Scalar::unit`].
+    pub unit: String,
+    /// By rising amount. Every estimate has a value.
+    pub points: Vec<(f64, Estimate)>,
+}
+
+/// A signal against time in seconds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Timeline {
+    pub unit: String,
+    pub points: Vec<(f64, f64)>,
+}
+
+/// A quantity split by place.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HeatMap {
+    /// One entry for each cell and cause that has any. The shares add up to 1.
+    pub cells: Vec<Spot>,
+    /// The worst clusters of cells, worst first, each with its main cell and cause.
+    pub hotspots: Vec<Spot>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spot {
+    /// In cells from the top left.
+    pub x: u32,
+    pub y: u32,
+    pub share: f64,
+    pub cause: String,
+}

@@ -1,0 +1,69 @@
+//! A finished study: all that is stored, and all that reports are drawn from.
+
+use crate::{Picture, Reading};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Study {
+    pub seed: u64,
+    /// Every setting that bears on the numbers, as one JSON object.
+    pub settings: String,
+    /// Of Seta and of the world, by name.
+    pub versions: BTreeMap<String, String>,
+    /// What played the episodes, such as `cpu`.
+    pub device: String,
+    /// Simulated steps, those that players imagine included.
+    pub steps: u64,
+    /// The name of the scalar reading that orders the records.
+    pub ranked_by: String,
+    /// By rank, then those without one.
+    pub records: Vec<Record>,
+}
+
+/// The result for one scenario.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Record {
+    /// As the user gave it.
+    pub path: String,
+    /// The shortest tail of the path that tells it from the others.
+    pub name: String,
+    /// SHA-256 of the file, in hexadecimal; empty if it could not be read.
+    pub sha256: String,
+    pub status: Status,
+    /// Sentences for the user: why it is invalid, how far one can get, and the like.
+    pub notes: Vec<String>,
+    /// 1 is the easiest.
+    pub rank: Option<u32>,
+    /// The first and last rank whose interval overlaps this one's, if any other does.
+    pub ties: Option<[u32; 2]>,
+    /// The furthest cell reached, where no route was found.
+    pub furthest: Option<[u32; 2]>,
+    pub picture: Option<Picture>,
+    pub readings: Vec<Reading>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Status {
+    /// A solution was found and replayed.
+    Solved,
+    /// It is proven that there is none.
+    Unsolvable,
+    /// No route was found, and no proof.
+    Unknown,
+    /// It could not be read or played.
+    #[default]
+    Invalid,
+}
+
+impl Status {
+    pub const ALL: [Self; 4] = [Self::Solved, Self::Unsolvable, Self::Unknown, Self::Invalid];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "solved",
+            Self::Unsolvable => "unsolvable",
+            Self::Unknown => "unknown",
+            Self::Invalid => "invalid",
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The record of one episode, by column.
+
+use crate::Ending;
+use std::collections::BTreeMap;
+
+/// Row 0 is the start; each further row is the state after one step. Positions are in the cells
+/// of the scenario's [`Picture`](crate::Picture) and name the middle of a body's bottom edge.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trace {
+    /// In seconds, or in steps where the world has no tick length.
+    pub time: Vec<f32>,
+    pub x: Vec<f32>,
+    pub y: Vec<f32>,
+    /// The action that led to each row, one column for each button or dimension.
+    pub actions: BTreeMap<String, Vec<f32>>,
+    /// Further columns. `height`, where present, is the agent's height in cells.
+    pub signals: BTreeMap<String, Vec<f32>>,
+    /// In order. The last one names the ending.
+    pub events: Vec<Event>,
+    pub actors: Actors,
+}
+
+impl Trace {
+    pub fn succeeded(&self) -> bool {
+        self.ending() == Some(Ending::SUCCESS)
+    }
+
+    pub fn ending(&self) -> Option<&str> {
+        self.events.last().map(|event| event.name.as_str())
+    }
+
+    /// Starts a new row.
+    pub fn push(&mut self, time: f32, [x, y]: [f32; 2]) {
+        self.time.push(time);
+        self.x.push(x);
+        self.y.push(y);
+    }
+
+    /// Notes an event at the latest row.
+    pub fn note(&mut self, name: &str) {
+        self.events.push(Event {
+            row: self.time.len().saturating_sub(1) as u32,
+            name: name.to_owned(),
+        });
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Event {
+    pub row: u32,
+    pub name: String,
+}
+
+/// Everything else that moves: one entry for each actor in each row, ordered by row.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Actors {
+    pub row: Vec<u32>,
+    /// An index into the picture's looks.
+    pub look: Vec<u8>,
+    pub x: Vec<f32>,
+    pub y: Vec<f32>,
+}
