@@ -1,0 +1,263 @@
+//! The words of a stage (a level under a physics, which never changes) and of a state.
+
+#[cfg(feature = "gpu")]
+use cubecl::prelude::*;
+
+/// Lengths are in 16,384ths of a sixteenth of a tile, whatever the physics calls a pixel.
+pub const PX: i32 = 1 << 14;
+pub const TILE_BITS: i32 = 18;
+pub const TILE: i32 = 1 << TILE_BITS;
+/// Drag is in 65,536ths.
+pub const WHOLE: i32 = 1 << 16;
+/// No body falls faster, which keeps products in range when there is no drag.
+pub const TOP_SPEED: i32 = 4 * TILE;
+
+/// The bits of an action.
+pub mod button {
+    pub const LEFT: i32 = 1;
+    pub const RIGHT: i32 = 2;
+    pub const DOWN: i32 = 4;
+    pub const SPEED: i32 = 8;
+    pub const JUMP: i32 = 16;
+    /// The count of actions.
+    pub const COMBINATIONS: i32 = 32;
+    /// By bit.
+    pub const NAMES: [&str; 5] = ["left", "right", "down", "speed", "jump"];
+}
+
+/// The bits of a cell of the grid.
+pub mod cell {
+    pub const STOPS_SIDE: i32 = 1;
+    pub const STOPS_FALL: i32 = 2;
+    pub const STOPS_RISE: i32 = 4;
+    pub const SOLID: i32 = 7;
+    pub const BRICK: i32 = 8;
+    pub const GIVES_COIN: i32 = 16;
+    pub const GIVES_POWER: i32 = 32;
+    pub const GIVES_LIFE: i32 = 64;
+    pub const GIVES: i32 = 112;
+    pub const COIN: i32 = 128;
+    /// Cells that can be used up. The bits from `NUMBER_BITS` on number their bit in a state.
+    pub const CHANGES: i32 = 248;
+    pub const NUMBER_BITS: i32 = 8;
+}
+
+/// Where things are in a state. One bit for each cell that can change follows the header, and
+/// the sprites, oldest first, follow those.
+pub mod at {
+    pub const STATUS: usize = 0;
+    /// Ticks of the world, which stands still during a pause.
+    pub const TICK: usize = 1;
+    pub const PAUSE: usize = 2;
+    pub const X: usize = 3;
+    pub const Y: usize = 4;
+    pub const VX: usize = 5;
+    pub const VY: usize = 6;
+    pub const HEIGHT: usize = 7;
+    pub const JUMP: usize = 8;
+    /// Bit 0: on the ground; 1: was so a tick ago; 2: may jump; 3: ducking.
+    pub const STANCE: usize = 9;
+    pub const FACING: usize = 10;
+    /// 0 small, 1 large, 2 with fire.
+    pub const SIZE: usize = 11;
+    /// Ticks for which the player cannot be hurt.
+    pub const SAFE: usize = 12;
+    pub const HELD: usize = 13;
+    pub const COINS: usize = 14;
+    pub const LIVES: usize = 15;
+    /// The player's last column inside the level, which is where a fall is booked.
+    pub const COLUMN: usize = 16;
+    /// The first and last column and row that were in view a tick ago.
+    pub const VIEW: usize = 17;
+    pub const SPRITES: usize = 21;
+    pub const USED: usize = 22;
+}
+
+pub mod status {
+    pub const RUNNING: i32 = 0;
+    pub const CLEARED: i32 = 1;
+    pub const FELL: i32 = 2;
+    pub const OUT_OF_TIME: i32 = 3;
+    /// More sprites than the state has room for. It is an error, not a failure.
+    pub const OVERFLOW: i32 = 4;
+    /// Plus the kind of the sprite.
+    pub const HIT: i32 = 5;
+}
+
+/// Declares a struct of words that is stored in order, and loaded by name in kernels too.
+#[macro_export]
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident, $load:ident { $($(#[$note:meta])* $field:ident: $at:literal,)* }) => {
+        $(#[$doc])*
+        #[cfg_attr(feature = "gpu", derive(CubeType))]
+        #[derive(Clone, Copy, Debug, Default)]
+        pub struct $name {
+            $($(#[$note])* pub $field: i32,)*
+        }
+
+        impl $name {
+            pub const WORDS: usize = [$($at),*].len();
+
+            pub fn words(&self) -> [i32; Self::WORDS] {
+                let mut words = [0; Self::WORDS];
+                $(words[$at] = self.$field;)*
+                words
+            }
+        }
+
+        #[cfg_attr(feature = "gpu", cube)]
+        #[inline(always)]
+        pub fn $load(words: &[i32], from: usize) -> $name {
+            let own = &words[from..from + $name::WORDS];
+            $name { $($field: own[$at],)* }
+        }
+    };
+}
+
+words! {
+    /// The head of a stage.
+    Rules, load_rules {
+        columns: 0,
+        rows: 1,
+        /// Where the grid starts: column by column, each with an empty cell above and below.
+        grid: 2,
+        /// Where the kinds of sprite start.
+        kinds: 3,
+        /// Where the index starts that gives each column's first [`Spawn`].
+        spawns: 4,
+        /// Where the sprites start in a state, and how many fit.
+        sprites: 5,
+        capacity: 6,
+        exit: 7,
+        time_limit: 8,
+        view_x: 9,
+        view_y: 10,
+        half_width: 11,
+        height: 12,
+        large_height: 13,
+        walk: 14,
+        run: 15,
+        standstill: 16,
+        drag_x: 17,
+        drag_y: 18,
+        gravity: 19,
+        jump_speed: 20,
+        jump_ticks: 21,
+        bounce_ticks: 22,
+        change_ticks: 23,
+        safe_ticks: 24,
+        cannon_period: 25,
+        cannon_shy: 26,
+        /// The kinds that blocks and the player give out.
+        mushroom: 27,
+        flower: 28,
+        life: 29,
+        fireball: 30,
+    }
+}
+
+words! {
+    /// What all sprites of a kind share. `data/physics.toml` explains the fields.
+    Kind, load_kind {
+        motion: 0,
+        role: 1,
+        speed: 2,
+        half_width: 3,
+        height: 4,
+        reach: 5,
+        gravity: 6,
+        drag_y: 7,
+        hop: 8,
+        pop: 9,
+        turns_at_edges: 10,
+        stompable: 11,
+        /// -1 if a stomp removes it.
+        stomped_into: 12,
+        fireproof: 13,
+        rise: 14,
+        wait: 15,
+        shy: 16,
+    }
+}
+
+words! {
+    /// A cell that gives out sprites: once as it comes into view, or over and over as a cannon.
+    Spawn, load_spawn {
+        kind: 0,
+        column: 1,
+        row: 2,
+        cannon: 3,
+    }
+}
+
+pub mod motion {
+    pub const WALKER: i32 = 0;
+    pub const FLIER: i32 = 1;
+    pub const PLANT: i32 = 2;
+}
+
+pub mod role {
+    pub const ENEMY: i32 = 0;
+    pub const SHELL: i32 = 1;
+    pub const GROW: i32 = 2;
+    pub const FIRE: i32 = 3;
+    pub const LIFE: i32 = 4;
+    pub const SHOT: i32 = 5;
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn kind_of(stage: &[i32], rules: &Rules, kind: i32) -> Kind {
+    load_kind(stage, rules.kinds as usize + kind as usize * Kind::WORDS)
+}
+
+/// Where a cell is in the stage. Past the sides the edge column repeats; above and below is empty.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn cell_index(rules: &Rules, column: i32, row: i32) -> i32 {
+    let column = column.max(0).min(rules.columns - 1);
+    rules.grid + column * (rules.rows + 2) + (row + 1).max(0).min(rules.rows + 1)
+}
+
+/// A cell as it is now: a used block is plain solid, and a used brick or coin is gone.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn cell_at(stage: &[i32], rules: &Rules, state: &[i32], column: i32, row: i32) -> i32 {
+    let mut bits = stage[cell_index(rules, column, row) as usize];
+    if bits & cell::CHANGES != 0 {
+        let number = bits >> cell::NUMBER_BITS;
+        if (state[at::USED + (number >> 5) as usize] >> (number & 31)) & 1 != 0 {
+            let is_block = bits & cell::GIVES != 0;
+            bits = 0;
+            if is_block {
+                bits = cell::SOLID;
+            }
+        }
+    }
+    bits
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn use_up(state: &mut [i32], bits: i32) {
+    let number = bits >> cell::NUMBER_BITS;
+    state[at::USED + (number >> 5) as usize] |= 1i32 << (number & 31);
+}
+
+/// `speed × drag`, rounded, in two halves that each fit 32 bits.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn dragged(speed: i32, drag: i32) -> i32 {
+    ((speed >> 7) * drag + (((speed & 127) * drag) >> 7) + 256) >> 9
+}
+
+/// 1 for true, 0 for false.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn bit(condition: bool) -> i32 {
+    let mut value = 0i32;
+    if condition {
+        value = 1;
+    }
+    value
+}

@@ -1,0 +1,13 @@
+//! The step function. It is written once, over flat 32-bit words, and compiles both as ordinary
+//! Rust and into GPU kernels. Kernels have no early `return`, `continue` or enums, hence the style.
+
+pub mod body;
+pub mod hero;
+pub mod layout;
+pub mod sprite;
+mod spawn;
+mod step;
+mod touch;
+
+pub use step::step;
+pub use touch::{is_stomp, touches};

@@ -1,0 +1,79 @@
+//! Sprites that enter with the view.
+
+use super::layout::*;
+use super::sprite::*;
+#[cfg(feature = "gpu")]
+use cubecl::prelude::*;
+
+/// One edge of the view, which is centred on the player as far as the level allows.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn camera(centre: i32, view: i32, tiles: i32) -> i32 {
+    (centre - (view >> 1)).min(tiles * TILE - view).max(0)
+}
+
+/// Adds the sprites whose cell has just come within a tile of the view, and fires the cannons.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn spawn(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) {
+    let top = camera(state[at::Y], rules.view_y, rules.rows);
+    let first = ((left >> TILE_BITS) - 1).max(0);
+    let last = (((left + rules.view_x) >> TILE_BITS) + 1).min(rules.columns - 1);
+    let highest = (top >> TILE_BITS) - 1;
+    let lowest = ((top + rules.view_y) >> TILE_BITS) + 1;
+    let volley = state[at::TICK] % rules.cannon_period == 0;
+    let old_first = state[at::VIEW];
+    let old_last = state[at::VIEW + 1];
+    let old_highest = state[at::VIEW + 2];
+    let old_lowest = state[at::VIEW + 3];
+    let widened = first < old_first || last > old_last;
+    if volley || widened || highest < old_highest || lowest > old_lowest {
+        let mut origin = stage[(rules.spawns + first) as usize];
+        while origin < stage[(rules.spawns + last + 1) as usize] {
+            let source = load_spawn(stage, origin as usize);
+            let was_in_view = source.column >= old_first
+                && source.column <= old_last
+                && source.row >= old_highest
+                && source.row <= old_lowest;
+            let due = if source.cannon != 0 { volley } else { !was_in_view };
+            if due && source.row >= highest && source.row <= lowest {
+                emit(stage, rules, state, origin);
+            }
+            origin += Spawn::WORDS as i32;
+        }
+    }
+    state[at::VIEW] = first;
+    state[at::VIEW + 1] = last;
+    state[at::VIEW + 2] = highest;
+    state[at::VIEW + 3] = lowest;
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+fn emit(stage: &[i32], rules: &Rules, state: &mut [i32], origin: i32) {
+    let source = load_spawn(stage, origin as usize);
+    let mut x = source.column * TILE + 8 * PX;
+    let mut y = source.row * TILE + 15 * PX;
+    let away = x - state[at::X];
+    let facing = 1 - 2 * bit(away > TILE);
+    let mut wanted = true;
+    if source.cannon != 0 {
+        wanted = away.abs() > rules.cannon_shy;
+        x += facing * 8 * PX;
+    } else {
+        // A cell has one sprite out at a time.
+        for index in 0..state[at::SPRITES] {
+            if load_sprite(&*state, slot(rules, index)).origin == origin {
+                wanted = false;
+            }
+        }
+        if kind_of(stage, rules, source.kind).motion == motion::PLANT {
+            x += 9 * PX;
+            y += 3 * PX;
+        }
+    }
+    if wanted {
+        let mut sprite = new_sprite(stage, rules, source.kind, x, y, facing);
+        sprite.origin = origin;
+        add_sprite(rules, state, &sprite);
+    }
+}

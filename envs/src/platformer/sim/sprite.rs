@@ -1,0 +1,162 @@
+//! Everything that moves by itself.
+
+use super::body::*;
+use super::layout::*;
+use crate::words;
+#[cfg(feature = "gpu")]
+use cubecl::prelude::*;
+
+/// The kind of a sprite that was removed in this tick, and the origin of one without a spawn.
+pub const NONE: i32 = -1;
+
+words! {
+    Sprite, load_sprite {
+        kind: 0,
+        x: 1,
+        y: 2,
+        vy: 3,
+        /// -1 or 1; 0 for a shell at rest.
+        facing: 4,
+        /// Ticks that it has waited.
+        timer: 5,
+        /// A walker: 1 on the ground. A plant: its lowest `y`.
+        base: 6,
+        /// Where its [`Spawn`] is in the stage.
+        origin: 7,
+    }
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn slot(rules: &Rules, index: i32) -> usize {
+    rules.sprites as usize + index as usize * Sprite::WORDS
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn store_sprite(state: &mut [i32], slot: usize, sprite: &Sprite) {
+    let own = &mut state[slot..slot + Sprite::WORDS];
+    own[0] = sprite.kind;
+    own[1] = sprite.x;
+    own[2] = sprite.y;
+    own[3] = sprite.vy;
+    own[4] = sprite.facing;
+    own[5] = sprite.timer;
+    own[6] = sprite.base;
+    own[7] = sprite.origin;
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn new_sprite(stage: &[i32], rules: &Rules, kind: i32, x: i32, y: i32, facing: i32) -> Sprite {
+    let traits = kind_of(stage, rules, kind);
+    let mut sprite = Sprite {
+        kind,
+        x,
+        y,
+        vy: -traits.pop,
+        facing,
+        timer: 0,
+        base: 0,
+        origin: NONE,
+    };
+    if traits.motion == motion::PLANT {
+        sprite.base = y;
+        sprite.vy = -traits.speed;
+    }
+    sprite
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline]
+pub fn add_sprite(rules: &Rules, state: &mut [i32], sprite: &Sprite) {
+    let count = state[at::SPRITES];
+    if count < rules.capacity {
+        store_sprite(state, slot(rules, count), sprite);
+        state[at::SPRITES] = count + 1;
+    } else {
+        state[at::STATUS] = status::OVERFLOW;
+    }
+}
+
+/// Moves a sprite by one tick. Gives the row of the wall that turned it, else `NONE`.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn move_sprite(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    kind: &Kind,
+    sprite: &mut Sprite,
+    hero_x: i32,
+) -> i32 {
+    let mut wall = NONE;
+    if kind.motion == motion::FLIER {
+        sprite.x += sprite.facing * kind.speed;
+    } else if kind.motion == motion::PLANT {
+        bob(kind, sprite, hero_x);
+    } else if sprite.timer < kind.wait {
+        sprite.timer += 1;
+        sprite.y -= PX;
+    } else {
+        wall = walk(stage, rules, state, kind, sprite);
+    }
+    wall
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn bob(kind: &Kind, plant: &mut Sprite, hero_x: i32) {
+    let mut may_turn = false;
+    if plant.vy > 0 && plant.y >= plant.base {
+        plant.y = plant.base;
+        plant.timer += 1;
+        may_turn = (hero_x - plant.x).abs() >= kind.shy + PX;
+    } else if plant.vy < 0 && plant.base - plant.y > kind.rise {
+        plant.y = plant.base - kind.rise;
+        plant.timer += 1;
+        may_turn = true;
+    }
+    if may_turn && plant.timer > kind.wait {
+        plant.timer = 0;
+        plant.vy = -plant.vy;
+    }
+    plant.y += plant.vy;
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn walk(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut Sprite) -> i32 {
+    let mut wall = NONE;
+    let mut moved = body(sprite.x, sprite.y, kind.half_width, kind.height);
+    let dx = sprite.facing * kind.speed;
+    let mut at_edge = false;
+    if kind.turns_at_edges != 0 && sprite.base != 0 && dx != 0 {
+        let ahead = (leading_edge(&moved, dx) + dx) >> TILE_BITS;
+        let below = cell_at(stage, rules, state, ahead, (sprite.y >> TILE_BITS) + 1);
+        at_edge = below & cell::STOPS_FALL == 0;
+    }
+    if at_edge {
+        snap_x(&mut moved, dx);
+        sprite.facing = -sprite.facing;
+    } else if move_x(stage, rules, state, &mut moved, dx) {
+        sprite.facing = -sprite.facing;
+        wall = moved.hit_row.max(0);
+    }
+
+    let blocked = move_y(stage, rules, state, &mut moved, sprite.vy);
+    let ground = blocked && sprite.vy > 0;
+    if blocked && !ground {
+        sprite.vy = 0;
+    }
+    sprite.vy = dragged(sprite.vy, kind.drag_y);
+    if !ground {
+        sprite.vy = (sprite.vy + kind.gravity).min(TOP_SPEED);
+    } else if kind.hop != 0 {
+        sprite.vy = -kind.hop;
+    }
+    sprite.base = bit(ground);
+    sprite.x = moved.x;
+    sprite.y = moved.y;
+    wall
+}

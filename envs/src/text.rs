@@ -1,0 +1,70 @@
+//! Reading users' text files, and saying what is wrong with them.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// Larger files are refused unread.
+const MAX_BYTES: u64 = 16 << 20;
+
+/// A fault in a user's file, with its place. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct InputError {
+    pub file: String,
+    pub place: Option<(usize, usize)>,
+    pub message: String,
+}
+
+impl InputError {
+    pub fn new(file: &str, message: impl Into<String>) -> Self {
+        Self {
+            file: file.to_owned(),
+            place: None,
+            message: message.into(),
+        }
+    }
+
+    pub fn at(mut self, line: usize, column: usize) -> Self {
+        self.place = Some((line, column));
+        self
+    }
+}
+
+impl fmt::Display for InputError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place {
+            Some((line, column)) => write!(f, "{}:{line}:{column}: {}", self.file, self.message),
+            None => write!(f, "{}: {}", self.file, self.message),
+        }
+    }
+}
+
+/// A file's bytes, and its text with `\n` for every line end. UTF-8 is assumed unless a
+/// byte-order mark says otherwise; bytes that are no text become U+FFFD.
+pub fn read_text(path: &Path) -> Result<(Vec<u8>, String), InputError> {
+    let file = path.display().to_string();
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|opened| opened.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| InputError::new(&file, format!("cannot be read: {error}")))?;
+    if bytes.len() as u64 > MAX_BYTES {
+        let message = format!("the file is over the limit of {} MiB", MAX_BYTES >> 20);
+        return Err(InputError::new(&file, message).at(1, 1));
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    Ok((bytes, text))
+}
+
+pub(crate) fn from_toml<T: serde::de::DeserializeOwned>(
+    file: &str,
+    text: &str,
+) -> Result<T, InputError> {
+    toml::from_str(text).map_err(|error| {
+        let before = &text[..error.span().map_or(0, |span| span.start)];
+        let line = before.split('\n').count();
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        InputError::new(file, error.message()).at(line, column)
+    })
+}
