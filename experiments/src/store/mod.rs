@@ -1,1 +1,130 @@
-//! The HDF5 store.
+//! The HDF5 store, and the folders that results land in. `docs/results.md` gives the layout.
+
+mod folder;
+mod readings;
+mod records;
+mod replays;
+mod table;
+mod values;
+
+pub use folder::RunFolder;
+
+use hdf5_pure::{AttrValue, File, FileBuilder};
+use seta_core::Study;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use table::{Attributes, Fault, text};
+
+/// The `format` attribute, which tells a study from any other HDF5 file.
+const FORMAT: &str = "seta study";
+const FORMAT_VERSION: u64 = 1;
+
+/// Writes `study` to `path`. The file appears under that name only once it is whole.
+pub fn write(study: &Study, path: &Path) -> Result<(), StoreError> {
+    let bytes = encode(study).map_err(|fault| StoreError::Encode {
+        path: path.to_owned(),
+        reason: fault.to_string(),
+    })?;
+    write_whole(&bytes, path).map_err(StoreError::writing(path))
+}
+
+/// Reads what [`write`] wrote.
+pub fn read(path: &Path) -> Result<Study, StoreError> {
+    let path = path.to_owned();
+    let bytes = match std::fs::read(&path) {
+        Ok(bytes) => bytes,
+        Err(cause) => return Err(StoreError::Read { path, cause }),
+    };
+    if !hdf5_pure::is_hdf5_bytes(&bytes) {
+        return Err(StoreError::Foreign { path });
+    }
+    let damaged = |fault: Fault| StoreError::Damaged {
+        path: path.clone(),
+        reason: fault.to_string(),
+    };
+    let file = File::from_bytes(bytes).map_err(|error| damaged(error.into()))?;
+    let root = Attributes::of(&file.root()).map_err(damaged)?;
+    if !root.text("format").is_ok_and(|format| format == FORMAT) {
+        return Err(StoreError::Foreign { path });
+    }
+    let version = root.number("format_version").map_err(damaged)?;
+    if version > FORMAT_VERSION {
+        return Err(StoreError::Newer { path, version });
+    }
+    decode(&file, &root).map_err(damaged)
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("cannot read {path}: {cause}")]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot write {path}: {cause}")]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("cannot store the results in {path}: {reason}")]
+    Encode { path: PathBuf, reason: String },
+    #[error("{path} is not a Seta result; give the results.h5 of a run")]
+    Foreign { path: PathBuf },
+    #[error(
+        "{path} has format version {version}, and this Seta reads up to {FORMAT_VERSION}; \
+         update Seta"
+    )]
+    Newer { path: PathBuf, version: u64 },
+    #[error("{path} is damaged or cut short ({reason}); copy it again, or repeat the run")]
+    Damaged { path: PathBuf, reason: String },
+}
+
+impl StoreError {
+    fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Write {
+            path: path.to_owned(),
+            cause,
+        }
+    }
+}
+
+fn encode(study: &Study) -> Result<Vec<u8>, Fault> {
+    let mut file = FileBuilder::new();
+    file.set_attr("format", text(FORMAT));
+    file.set_attr("format_version", AttrValue::U64(FORMAT_VERSION));
+    file.set_attr("seed", AttrValue::U64(study.seed));
+    file.set_attr("settings", text(&study.settings));
+    file.set_attr("versions", text(&serde_json::to_string(&study.versions)?));
+    file.set_attr("device", text(&study.device));
+    file.set_attr("steps", AttrValue::U64(study.steps));
+    file.set_attr("ranked_by", text(&study.ranked_by));
+
+    let mut group = file.create_group("records");
+    records::write(&mut group, &study.records);
+    file.add_group(group.finish());
+
+    let mut group = file.create_group("readings");
+    readings::write(&mut group, &study.records)?;
+    file.add_group(group.finish());
+    Ok(file.finish()?)
+}
+
+fn decode(file: &File, root: &Attributes) -> Result<Study, Fault> {
+    let mut records = records::read(file.group("records")?)?;
+    readings::read(&file.group("readings")?, &mut records)?;
+    Ok(Study {
+        seed: root.number("seed")?,
+        settings: root.text("settings")?,
+        versions: serde_json::from_str(&root.text("versions")?)?,
+        device: root.text("device")?,
+        steps: root.number("steps")?,
+        ranked_by: root.text("ranked_by")?,
+        records,
+    })
+}
+
+fn write_whole(bytes: &[u8], path: &Path) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    // Opened here, since the file that tempfile opens is private to its owner.
+    let mut file = tempfile::Builder::new()
+        .prefix(".partial-")
+        .make_in(folder, |path| std::fs::File::create_new(path))?;
+    file.as_file_mut().write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    Ok(())
+}

@@ -1,0 +1,139 @@
+//! The table `/records`: all of a record but its readings.
+
+use super::table::{Fault, Reader, Writer};
+use hdf5_pure::{Group, GroupBuilder};
+use seta_core::{Look, Picture, Record, Shape, Status};
+use std::mem::take;
+
+/// Stands for a whole number that does not exist.
+const ABSENT: i64 = -1;
+
+const TIES: [&str; 2] = ["tie_first", "tie_last"];
+const FURTHEST: [&str; 2] = ["furthest_x", "furthest_y"];
+const SIZE: [&str; 2] = ["width", "height"];
+
+pub fn write(group: &mut GroupBuilder, records: &[Record]) {
+    let mut table = Writer::new(group, records);
+    table.texts("path", |record| &record.path);
+    table.texts("name", |record| &record.name);
+    table.texts("sha256", |record| &record.sha256);
+    table.texts("status", |record| record.status.name());
+    table.numbers("rank", |record| record.rank.map_or(ABSENT, i64::from));
+    write_pairs(&mut table, TIES, |record| record.ties);
+    write_pairs(&mut table, FURTHEST, |record| record.furthest);
+    write_pairs(&mut table, SIZE, size);
+    table.lists("notes", |record| &record.notes, write_notes);
+    table.lists("looks", looks, write_looks);
+    let length = |record: &Record| cells(record).len();
+    table.joined("cells", length, |table| table.numbers("look", cells));
+}
+
+pub fn read(group: Group) -> Result<Vec<Record>, Fault> {
+    let table = Reader::open(group, "path")?;
+    let mut path = table.texts("path")?;
+    let mut name = table.texts("name")?;
+    let mut sha256 = table.texts("sha256")?;
+    let status = table.texts("status")?;
+    let rank = read_optional(&table, "rank")?;
+    let ties = read_pairs(&table, TIES)?;
+    let furthest = read_pairs(&table, FURTHEST)?;
+    let size = read_pairs(&table, SIZE)?;
+    let mut notes = table.lists("notes", |table| table.texts("text"))?;
+    let mut looks = table.lists("looks", read_looks)?;
+    let mut cells = table.lists("cells", |table| table.numbers("look"))?;
+    let record = |row: usize| {
+        Ok(Record {
+            path: take(&mut path[row]),
+            name: take(&mut name[row]),
+            sha256: take(&mut sha256[row]),
+            status: named(&Status::ALL, Status::name, &status[row])?,
+            notes: take(&mut notes[row]),
+            rank: rank[row],
+            ties: ties[row],
+            furthest: furthest[row],
+            picture: size[row].map(|[width, height]| Picture {
+                width,
+                height,
+                cells: take(&mut cells[row]),
+                looks: take(&mut looks[row]),
+            }),
+            readings: Vec::new(),
+        })
+    };
+    (0..table.rows).map(record).collect()
+}
+
+fn size(record: &Record) -> Option<[u32; 2]> {
+    let picture = record.picture.as_ref()?;
+    Some([picture.width, picture.height])
+}
+
+fn cells(record: &Record) -> &[u8] {
+    let picture = record.picture.as_ref();
+    picture.map_or(&[], |picture| &picture.cells)
+}
+
+fn looks(record: &Record) -> &[Look] {
+    let picture = record.picture.as_ref();
+    picture.map_or(&[], |picture| &picture.looks)
+}
+
+fn write_notes(table: &mut Writer<String>) {
+    table.texts("text", |note| note);
+}
+
+fn write_looks(table: &mut Writer<Look>) {
+    table.texts("name", |look| &look.name);
+    table.texts("shape", |look| look.shape.name());
+    table.numbers("red", |look| look.colour[0]);
+    table.numbers("green", |look| look.colour[1]);
+    table.numbers("blue", |look| look.colour[2]);
+    table.numbers("height", |look| look.height);
+}
+
+fn read_looks(table: &Reader) -> Result<Vec<Look>, Fault> {
+    let mut name = table.texts("name")?;
+    let shape = table.texts("shape")?;
+    let red = table.numbers("red")?;
+    let green = table.numbers("green")?;
+    let blue = table.numbers("blue")?;
+    let height = table.numbers("height")?;
+    let look = |row: usize| {
+        Ok(Look {
+            name: take(&mut name[row]),
+            shape: named(&Shape::ALL, Shape::name, &shape[row])?,
+            colour: [red[row], green[row], blue[row]],
+            height: height[row],
+        })
+    };
+    (0..table.rows).map(look).collect()
+}
+
+fn write_pairs(
+    table: &mut Writer<Record>,
+    names: [&str; 2],
+    field: impl Fn(&Record) -> Option<[u32; 2]>,
+) {
+    for (index, name) in names.into_iter().enumerate() {
+        table.numbers(name, |record| {
+            field(record).map_or(ABSENT, |pair| pair[index].into())
+        });
+    }
+}
+
+fn read_pairs(table: &Reader, names: [&str; 2]) -> Result<Vec<Option<[u32; 2]>>, Fault> {
+    let firsts = read_optional(table, names[0])?;
+    let seconds = read_optional(table, names[1])?;
+    let pairs = firsts.into_iter().zip(seconds);
+    Ok(pairs.map(|(one, other)| Some([one?, other?])).collect())
+}
+
+fn read_optional(table: &Reader, name: &str) -> Result<Vec<Option<u32>>, Fault> {
+    let numbers = table.numbers::<i64>(name)?.into_iter();
+    Ok(numbers.map(|number| number.try_into().ok()).collect())
+}
+
+fn named<T: Copy>(all: &[T], name: fn(T) -> &'static str, text: &str) -> Result<T, Fault> {
+    let found = all.iter().copied().find(|&item| name(item) == text);
+    found.ok_or_else(|| format!("unknown word {text:?}").into())
+}
