@@ -1,0 +1,55 @@
+//! Tables, plots and the HTML report, drawn from a [`Study`] alone.
+//! `docs/results.md` describes the files.
+
+mod format;
+mod json;
+mod page;
+mod plots;
+mod readings;
+mod sheets;
+mod table;
+
+pub use format::printable;
+pub use json::json;
+pub use table::{Table, table};
+
+use seta_core::Study;
+use std::path::{Path, PathBuf};
+
+/// Writes the page, the JSON, the CSV files and the plots into `folder`, which must exist.
+pub fn write_all(study: &Study, folder: &Path) -> Result<(), ReportError> {
+    let write = |name: &str, content: Drawn| {
+        let path = folder.join(name);
+        match content {
+            Ok(text) => {
+                std::fs::write(&path, text).map_err(|cause| ReportError::Write { path, cause })
+            }
+            Err(cause) => Err(ReportError::Draw { path, cause }),
+        }
+    };
+    write("report.html", page::render(study))?;
+    write("results.json", Ok(format!("{:#}\n", json(study))))?;
+    write("ranking.csv", sheets::ranking(study))?;
+    write("curves.csv", sheets::curves(study))?;
+    write("hotspots.csv", sheets::hotspots(study))?;
+    for (name, svg) in plots::all(study) {
+        write(&name, svg)?;
+    }
+    Ok(())
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReportError {
+    #[error("cannot write {path}: {cause}")]
+    Write {
+        path: PathBuf,
+        cause: std::io::Error,
+    },
+    #[error("cannot draw {path}: {cause}")]
+    Draw { path: PathBuf, cause: Fault },
+}
+
+type Fault = Box<dyn std::error::Error + Send + Sync>;
+
+/// The text of a file. It is made in memory, so that one call meets every write error.
+type Drawn = Result<String, Fault>;

@@ -1,0 +1,128 @@
+//! Numbers and phrases as people read them, the same in the terminal and on the page.
+
+use crate::readings;
+use seta_core::{Record, Scalar, Status};
+
+/// `text` with U+FFFD for each character that would steer a terminal, turn the text around it
+/// backwards, or break XML.
+pub fn printable(text: &str) -> String {
+    let unsafe_to_show = |character: char| {
+        character.is_control()
+            || matches!(
+                character,
+                '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}'
+            )
+    };
+    text.replace(unsafe_to_show, "\u{fffd}")
+}
+
+/// Such as `3.25`, `≥ 20.0`, `> 400 ms` or `45%`.
+pub fn value(scalar: &Scalar) -> String {
+    let Scalar { estimate, unit, .. } = scalar;
+    match estimate.value {
+        None => format!("> {}", quantity(estimate.low, unit)),
+        Some(value) if estimate.high.is_infinite() => format!("≥ {}", quantity(value, unit)),
+        Some(value) => quantity(value, unit),
+    }
+}
+
+/// Such as `70–90`. There is none for a mere bound, which [`value`] shows.
+pub fn interval(scalar: &Scalar) -> Option<String> {
+    let Scalar { estimate, unit, .. } = scalar;
+    let bounded = estimate.value.is_some() && estimate.high.is_finite();
+    let [low, high] = [estimate.low, estimate.high].map(|bound| number(bound, unit));
+    bounded.then(|| format!("{low}–{high}"))
+}
+
+pub fn quantity(value: f64, unit: &str) -> String {
+    let number = number(value, unit);
+    match unit {
+        "" => number,
+        Scalar::SHARE => format!("{number}%"),
+        _ => format!("{number} {unit}"),
+    }
+}
+
+fn number(value: f64, unit: &str) -> String {
+    let (factor, _) = shown_unit(unit);
+    let shown = value * factor;
+    // "100%" would claim that nobody failed.
+    if unit == Scalar::SHARE && (99.5..100.0).contains(&shown) {
+        return format!("{:.1}", shown.min(99.9));
+    }
+    let decimals = match (unit, shown.abs()) {
+        ("", ..9.995) => 2,
+        ("", ..99.95) => 1,
+        (_, 0.0) => 0,
+        (_, ..9.95) => 1,
+        _ => 0,
+    };
+    // Adding zero turns -0, which is -ln(1), into 0.
+    format!("{:.decimals$}", shown + 0.0)
+}
+
+/// What to multiply by, and the unit that results: shares are shown as percentages.
+pub fn shown_unit(unit: &str) -> (f64, &str) {
+    match unit {
+        Scalar::SHARE => (100.0, "%"),
+        _ => (1.0, unit),
+    }
+}
+
+/// A tie is marked with `=`.
+pub fn rank(record: &Record) -> String {
+    match (record.rank, record.ties) {
+        (None, _) => "–".into(),
+        (Some(rank), None) => rank.to_string(),
+        (Some(rank), Some(_)) => format!("{rank}="),
+    }
+}
+
+pub fn status(status: Status) -> &'static str {
+    match status {
+        Status::Unknown => "no route found",
+        other => other.name(),
+    }
+}
+
+/// The place to look at first: how far one gets, or else the worst hotspot.
+pub fn worst_place(record: &Record) -> String {
+    match (record.furthest, readings::hotspots(record).first()) {
+        (Some([x, y]), _) => format!("furthest {x},{y}"),
+        (None, Some(spot)) => format!("{} at {},{}", spot.cause, spot.x, spot.y),
+        (None, None) => String::new(),
+    }
+}
+
+/// What a dotted name is nested under, as words: `Clear rate` for `clear_rate.novice`.
+pub fn family(name: &str) -> String {
+    let family = name.rsplit_once('.').map_or("", |(family, _)| family);
+    let mut words = family.replace(['_', '.'], " ");
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantities_keep_the_digits_that_matter() {
+        for (value, unit, expected) in [
+            (-0.0, "", "0.00"),
+            (3.256, "", "3.26"),
+            (9.999, "", "10.0"),
+            (123.4, "", "123"),
+            (83.4, "ms", "83 ms"),
+            (4.26, "ms", "4.3 ms"),
+            (0.0, Scalar::SHARE, "0%"),
+            (0.004, Scalar::SHARE, "0.4%"),
+            (0.9999, Scalar::SHARE, "99.9%"),
+            (1.0, Scalar::SHARE, "100%"),
+        ] {
+            assert_eq!(quantity(value, unit), expected);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The data that the page's scripts draw from.
+
+use super::scene;
+use crate::format::{self, printable};
+use crate::readings;
+use serde_json::{Value as Json, json};
+use seta_core::{Curve, Estimate, Look, Reading, Record, Scalar, Study, Timeline, Value};
+
+pub fn of(study: &Study) -> Json {
+    let scalars = readings::scalars(study);
+    let columns = scalars.iter().map(|(reading, _)| column(study, reading));
+    let names: Vec<&str> = scalars.iter().map(|(reading, _)| &*reading.name).collect();
+    let mut shared = Shared::default();
+    let levels = study.records.iter();
+    let levels = levels.map(|record| level(record, &names, &mut shared));
+    let levels: Json = levels.collect();
+    let palette = |looks: &&[Look]| looks.iter().map(scene::look).collect::<Json>();
+    let heading = |(label, meaning): &(&str, &str)| json!({ "label": label, "meaning": meaning });
+    let mut data = json!({
+        "steps": {
+            "cell": scene::STEPS_PER_CELL,
+            "second": scene::STEPS_PER_SECOND,
+            "share": scene::STEPS_PER_SHARE,
+        },
+        "columns": columns.collect::<Json>(),
+        "palettes": shared.palettes.iter().map(palette).collect::<Json>(),
+        "headings": shared.headings.iter().map(heading).collect::<Json>(),
+    });
+    data["levels"] = levels;
+    data
+}
+
+/// What levels have in common is sent once, and named by its index.
+#[derive(Default)]
+struct Shared<'a> {
+    palettes: Vec<&'a [Look]>,
+    /// Label and meaning.
+    headings: Vec<(&'a str, &'a str)>,
+}
+
+fn index_in<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    list.iter().position(|old| *old == item).unwrap_or_else(|| {
+        list.push(item);
+        list.len() - 1
+    })
+}
+
+fn column(study: &Study, reading: &Reading) -> Json {
+    let records = study.records.iter();
+    let scalars = records.filter_map(|record| readings::scalar(record, &reading.name));
+    json!({
+        "label": reading.label,
+        "family": format::family(&reading.name),
+        "meaning": reading.meaning,
+        "ranks": reading.name == study.ranked_by,
+        "extent": readings::extent(scalars.map(|scalar| &scalar.estimate)),
+    })
+}
+
+fn level<'a>(record: &'a Record, scalars: &[&str], shared: &mut Shared<'a>) -> Json {
+    let picture = record.picture.as_ref().map(|picture| {
+        let palette = index_in(&mut shared.palettes, &picture.looks);
+        scene::picture(picture, palette)
+    });
+    let scalars = scalars.iter().map(|name| readings::scalar(record, name));
+    let mut level = json!({
+        "name": printable(&record.name),
+        "path": printable(&record.path),
+        "status": format::status(record.status),
+        "rank": record.rank,
+        "ties": record.ties,
+        "rankText": format::rank(record),
+        "furthest": record.furthest,
+        "worst": printable(&format::worst_place(record)),
+        "notes": record.notes.iter().map(|note| printable(note)).collect::<Json>(),
+        "scalars": scalars.map(|found| found.map(scalar)).collect::<Json>(),
+        "picture": picture,
+    });
+    let readings = record.readings.iter();
+    level["figures"] = readings.filter_map(|one| figure(one, shared)).collect();
+    level
+}
+
+fn scalar(scalar: &Scalar) -> Json {
+    let Estimate { value, low, high } = scalar.estimate;
+    json!({
+        "text": format::value(scalar),
+        "interval": format::interval(scalar),
+        "value": value.map(rounded),
+        "low": rounded(low),
+        "high": rounded(high),
+    })
+}
+
+fn figure<'a>(reading: &'a Reading, shared: &mut Shared<'a>) -> Option<Json> {
+    let mut figure = match &reading.value {
+        Value::Scalar(_) => return None,
+        Value::Curve(values) => curve(values),
+        Value::Timeline(values) => timeline(values),
+        Value::HeatMap(map) => scene::heat_map(map),
+        Value::Replay(trace) => scene::replay(trace),
+    };
+    let heading = (reading.label.as_str(), reading.meaning.as_str());
+    figure["heading"] = index_in(&mut shared.headings, heading).into();
+    Some(figure)
+}
+
+fn curve(curve: &Curve) -> Json {
+    let (factor, unit) = format::shown_unit(&curve.unit);
+    let points = curve.points.iter().map(|(amount, success)| {
+        let value = success.value.unwrap_or(success.low);
+        let [value, low, high] = [value, success.low, success.high].map(|share| share * 100.0);
+        json!([amount * factor, value, low, high].map(rounded))
+    });
+    json!({ "kind": "curve", "units": [unit, "%"], "points": points.collect::<Json>() })
+}
+
+fn timeline(timeline: &Timeline) -> Json {
+    let (factor, unit) = format::shown_unit(&timeline.unit);
+    let points = timeline.points.iter();
+    let points = points.map(|&(time, value)| json!([time, value * factor].map(rounded)));
+    json!({ "kind": "timeline", "units": ["s", unit], "points": points.collect::<Json>() })
+}
+
+/// Finer than anything drawn, and far shorter as text.
+fn rounded(value: f64) -> f64 {
+    (value * 1e4).round() / 1e4
+}

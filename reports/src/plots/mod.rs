@@ -1,0 +1,93 @@
+//! The SVG plots.
+
+mod curves;
+mod ranking;
+
+use crate::{Drawn, Fault, format, readings};
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use seta_core::{Record, Study};
+
+type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+
+const WIDTH: u32 = 1000;
+/// The height of a title with its sentence.
+const HEADING: u32 = 70;
+const INK: RGBColor = RGBColor(31, 37, 48);
+const MUTED: RGBColor = RGBColor(98, 107, 122);
+const GRID: RGBColor = RGBColor(228, 231, 236);
+
+/// The file name and the text of each plot.
+pub fn all(study: &Study) -> Vec<(String, Drawn)> {
+    let mut plots = vec![("ranking.svg".to_owned(), ranking::draw(study))];
+    for (reading, curve) in readings::distinct(study, readings::curve) {
+        let not_portable = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+        let stem = reading.name.replace(not_portable, "-").to_lowercase();
+        let mut name = format!("{stem}.svg");
+        if plots.iter().any(|(taken, _)| *taken == name) {
+            name = format!("{stem}.{}.svg", plots.len());
+        }
+        plots.push((name, curves::draw(study, reading, &curve.unit)));
+    }
+    plots
+}
+
+/// A titled sheet; `draw` fills the `height` pixels below the heading.
+fn sheet(
+    [title, meaning]: [&str; 2],
+    height: u32,
+    draw: impl FnOnce(&Area) -> Result<(), Fault>,
+) -> Drawn {
+    let mut svg = String::new();
+    {
+        let root = SVGBackend::with_string(&mut svg, (WIDTH, HEADING + height)).into_drawing_area();
+        root.fill(&WHITE)?;
+        root.draw_text(&format::printable(title), &font(22, INK), (16, 12))?;
+        for (line, top) in wrapped(meaning).iter().zip([38, 54]) {
+            root.draw_text(line, &font(15, MUTED), (16, top))?;
+        }
+        draw(&root.margin(HEADING, 0, 0, 0))?;
+        root.present()?;
+    }
+    Ok(svg)
+}
+
+/// Lines that fit the sheet.
+fn wrapped(sentence: &str) -> Vec<String> {
+    const LETTERS: usize = 150;
+    let mut lines: Vec<String> = Vec::new();
+    for word in format::printable(sentence).split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < LETTERS => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+fn font(size: u32, colour: RGBColor) -> TextStyle<'static> {
+    ("sans-serif", size).into_font().color(&colour)
+}
+
+/// A level's rank and name. A long name keeps its end, which tells it from the others.
+fn caption(record: &Record) -> String {
+    const LETTERS: usize = 30;
+    let name = format::printable(&record.name);
+    let excess = name.chars().count().saturating_sub(LETTERS);
+    let kept: String = name.chars().skip(excess).collect();
+    let ellipsis = if excess > 0 { "…" } else { "" };
+    format!("{} {ellipsis}{kept}", format::rank(record))
+}
+
+fn axis_title(label: &str, unit: &str) -> String {
+    let title = match format::shown_unit(unit) {
+        (_, "") => label.to_owned(),
+        (_, unit) => format!("{label} ({unit})"),
+    };
+    format::printable(&title)
+}
+
+/// Ticks are round numbers, but for the error of adding floats.
+fn tick(value: &f64) -> String {
+    ((value * 1e6).round() / 1e6).to_string()
+}
