@@ -37,12 +37,13 @@ pub fn body(x: i32, y: i32, half_width: i32, height: i32) -> Body {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn move_x(stage: &[i32], rules: &Rules, state: &[i32], body: &mut Body, dx: i32) -> bool {
-    let edge = leading_edge(&*body, dx);
-    let column = (edge + dx) >> TILE_BITS;
+    let column = (leading_edge(&*body, dx) + dx) >> TILE_BITS;
     let mut blocked = false;
-    if column != edge >> TILE_BITS {
+    if dx != 0 {
         let mut row = (body.y - body.height) >> TILE_BITS;
-        while row <= body.y >> TILE_BITS {
+        // The cell that holds the feet never blocks.
+        let last = (body.y >> TILE_BITS) - bit(column == body.x >> TILE_BITS);
+        while row <= last {
             if cell_at(stage, rules, state, column, row) & cell::STOPS_SIDE != 0 {
                 blocked = true;
                 body.hit_column = column;
@@ -95,12 +96,11 @@ pub fn move_y(stage: &[i32], rules: &Rules, state: &[i32], body: &mut Body, dy: 
     while rest != 0 && !blocked {
         let piece = rest.max(-STRIDE).min(STRIDE);
         let mut row = (body.y + piece + PX) >> TILE_BITS;
-        let mut stops = cell::STOPS_FALL;
+        let mut stops = variable(cell::STOPS_FALL);
         if dy < 0 {
             row = (body.y + piece - body.height) >> TILE_BITS;
             stops = cell::STOPS_RISE;
         }
-        // The cell that holds the feet never blocks.
         if row != body.y >> TILE_BITS && cell_at(stage, rules, state, own, row) & stops != 0 {
             blocked = true;
             body.hit_column = own;

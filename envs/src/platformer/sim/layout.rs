@@ -261,3 +261,10 @@ pub fn bit(condition: bool) -> i32 {
     }
     value
 }
+
+/// The value itself. A kernel needs this to start a mutable variable from a named constant.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn variable(value: i32) -> i32 {
+    value
+}

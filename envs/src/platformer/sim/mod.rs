@@ -6,8 +6,8 @@ pub mod hero;
 pub mod layout;
 pub mod sprite;
 mod spawn;
-mod step;
+mod tick;
 mod touch;
 
-pub use step::step;
+pub use tick::step;
 pub use touch::{is_stomp, touches};

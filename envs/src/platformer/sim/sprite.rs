@@ -90,7 +90,7 @@ pub fn move_sprite(
     sprite: &mut Sprite,
     hero_x: i32,
 ) -> i32 {
-    let mut wall = NONE;
+    let mut wall = variable(NONE);
     if kind.motion == motion::FLIER {
         sprite.x += sprite.facing * kind.speed;
     } else if kind.motion == motion::PLANT {
@@ -127,7 +127,7 @@ fn bob(kind: &Kind, plant: &mut Sprite, hero_x: i32) {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 fn walk(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut Sprite) -> i32 {
-    let mut wall = NONE;
+    let mut wall = variable(NONE);
     let mut moved = body(sprite.x, sprite.y, kind.half_width, kind.height);
     let dx = sprite.facing * kind.speed;
     let mut at_edge = false;
