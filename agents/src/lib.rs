@@ -1,0 +1,9 @@
+//! Who plays, and how they err.
+//!
+//! [`perturb`] and [`BlackBox`] serve every world; [`platformer`] holds the players made for one.
+
+mod black_box;
+pub mod perturb;
+pub mod platformer;
+
+pub use black_box::{BlackBox, BlackBoxes};

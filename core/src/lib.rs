@@ -15,6 +15,7 @@ mod splitting;
 pub mod stats;
 mod study;
 mod trace;
+mod words;
 
 pub use behaviour::{Agent, Behaviour, Population, RunError, Trial};
 pub use env::{Action, Ending, Env, Space, Step};

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
+use seta_core::words;
 
 /// Lengths are in 16,384ths of a sixteenth of a tile, whatever the physics calls a pixel.
 pub const PX: i32 = 1 << 14;
@@ -82,36 +83,6 @@ pub mod status {
     pub const OVERFLOW: i32 = 4;
     /// Plus the kind of the sprite.
     pub const HIT: i32 = 5;
-}
-
-/// Declares a struct of words that is stored in order, and loaded by name in kernels too.
-#[macro_export]
-macro_rules! words {
-    ($(#[$doc:meta])* $name:ident, $load:ident { $($(#[$note:meta])* $field:ident: $at:literal,)* }) => {
-        $(#[$doc])*
-        #[cfg_attr(feature = "gpu", derive(CubeType))]
-        #[derive(Clone, Copy, Debug, Default)]
-        pub struct $name {
-            $($(#[$note])* pub $field: i32,)*
-        }
-
-        impl $name {
-            pub const WORDS: usize = [$($at),*].len();
-
-            pub fn words(&self) -> [i32; Self::WORDS] {
-                let mut words = [0; Self::WORDS];
-                $(words[$at] = self.$field;)*
-                words
-            }
-        }
-
-        #[cfg_attr(feature = "gpu", cube)]
-        #[inline(always)]
-        pub fn $load(words: &[i32], from: usize) -> $name {
-            let own = &words[from..from + $name::WORDS];
-            $name { $($field: own[$at],)* }
-        }
-    };
 }
 
 words! {

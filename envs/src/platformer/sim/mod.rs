@@ -11,3 +11,4 @@ mod touch;
 
 pub use tick::step;
 pub use touch::{is_stomp, touches};
+pub use spawn::camera;

@@ -2,7 +2,7 @@
 
 use super::body::*;
 use super::layout::*;
-use crate::words;
+use seta_core::words;
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 

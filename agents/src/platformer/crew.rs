@@ -1,0 +1,178 @@
+//! A player readied for one level, and its episodes on the CPU.
+
+use super::kernel::{HOPELESS, SCRATCH, advance, intent, load_guide, mind};
+use crate::perturb::{Dose, rules};
+use seta_core::{
+    BLOCK, Ending, ErrorKind, Errors, Fate, Population, RunError, Source, Splitter, Stream, Tally,
+    Trace, Trial,
+};
+use seta_envs::platformer::Stage;
+use seta_envs::platformer::sim::layout::{at, status};
+
+#[derive(Clone, Debug)]
+pub struct Crew {
+    pub(super) stage: Stage,
+    /// The guide.
+    pub(super) known: Vec<i32>,
+    /// The inputs of its play without errors.
+    route: Vec<i32>,
+    /// For each stretch: the `x` at which it ends, and the tick at which the route enters it.
+    pub(super) stretches: Vec<(i32, usize)>,
+    /// Simulated steps that went into readying it.
+    pub steps: u64,
+}
+
+/// The two arrays of words that are all there is to an episode.
+#[derive(Clone, Debug)]
+pub(super) struct Episode {
+    pub brain: Vec<i32>,
+    pub state: Vec<i32>,
+}
+
+impl Crew {
+    pub(super) fn new(stage: &Stage, known: Vec<i32>, route: Vec<i32>) -> Self {
+        let mut stretches: Vec<_> = stage.stretch_ends().map(|end| (end, 0)).collect();
+        let mut entered = 1;
+        stage.play(&route, |frame, _, state| {
+            while entered < stretches.len() && state[at::X] >= stretches[entered - 1].0 {
+                stretches[entered].1 = frame;
+                entered += 1;
+            }
+        });
+        Self {
+            stage: stage.clone(),
+            known,
+            route,
+            stretches,
+            steps: 0,
+        }
+    }
+
+    /// Whether the planner's own moves fail this level even without errors, so that it leans on
+    /// the solver's route.
+    pub fn plays_by_heart(&self) -> bool {
+        load_guide(&self.known, 0).by_heart != 0
+    }
+
+    pub(super) fn dose(&self, errors: Errors) -> Result<Dose, RunError> {
+        Dose::new(errors, Some(self.stage.physics().tick_ms()))
+    }
+
+    /// An episode that has followed the route to the start of a stretch, and means to go on so
+    /// until its first look takes effect.
+    pub(super) fn begin(&self, dose: &Dose, stretch: usize) -> Episode {
+        let guide = load_guide(&self.known, 0);
+        let clock = self.stretches[stretch].1 as i32;
+        let ring = (dose.oldest() + (dose.lag + 2 * guide.look) as usize + 2).next_power_of_two();
+        let mut brain = vec![0; mind::INTENTS + ring + dose.queue_words()];
+        brain[mind::CLOCK] = clock;
+        brain[mind::MASK] = ring as i32 - 1;
+        brain[mind::NEAREST] = HOPELESS;
+        brain[mind::PROGRESSED] = clock;
+        brain[mind::PLAN] = if guide.scripted != 0 { clock + dose.lag } else { 0 };
+
+        let route = |tick: i32| *self.route.get(tick as usize).or(self.route.last()).unwrap_or(&0);
+        for tick in clock..clock + ring as i32 {
+            let place = intent(&brain, tick);
+            brain[place] = route(tick);
+        }
+        // The queue already holds, without jitter, what is due within the base lag.
+        let (steady, queue) = (Dose { jitter: 0, ..*dose }, &mut brain[mind::INTENTS + ring..]);
+        for tick in clock..clock + dose.lag {
+            rules::mistime(&steady, queue, 0, tick - dose.lag, route(tick), 1);
+        }
+        let state = self.stage.play(&self.route[..clock as usize], |_, _, _| {});
+        Episode { brain, state }
+    }
+
+    /// How an episode fared that has stopped with this status, column and `y`.
+    pub(super) fn fate(&self, [code, column, y]: [i32; 3]) -> Result<Fate, RunError> {
+        let cell = self.stage.place(column, y);
+        if code == status::OVERFLOW {
+            let (most, column) = (self.stage.rules.capacity, cell[0] + 1);
+            let message = format!("near column {column}, over {most} sprites are about at once");
+            return Err(RunError(message + "; spread them out"));
+        }
+        Ok(match self.stage.ending(code) {
+            None | Some(Ending::Success) => Fate::Survived,
+            Some(ending) => Fate::Failed {
+                cell,
+                cause: ending.name().to_owned(),
+            },
+        })
+    }
+
+    /// Plays one episode from the start, and gives the buttons of each tick, its last status and
+    /// its count of steps.
+    pub(super) fn play(&self, trial: Trial) -> Result<(Vec<i32>, i32, u64), RunError> {
+        let dose = self.dose(trial.errors)?;
+        let Episode { mut brain, mut state } = self.begin(&dose, 0);
+        let (mut inputs, mut steps, mut scratch) = (Vec::new(), 0, [0; SCRATCH]);
+        let (words, key) = (self.stage.words(), key(trial, 0));
+        while state[at::STATUS] == status::RUNNING {
+            advance(words, &self.known, &dose, key, &mut brain, &mut state, &mut scratch, i32::MAX, 1);
+            steps += std::mem::take(&mut brain[mind::STEPS]) as u64;
+            inputs.push(brain[mind::HELD]);
+        }
+        Ok((inputs, state[at::STATUS], steps))
+    }
+}
+
+/// The luck of one episode of a block. Play without errors is always the same play.
+pub(super) fn key(trial: Trial, episode: usize) -> u32 {
+    if trial.errors == Errors::NONE {
+        Stream::new(0).word()
+    } else {
+        trial.stream.number(episode as u64).word()
+    }
+}
+
+impl Population for Crew {
+    fn time_unit(&self) -> &'static str {
+        "ms"
+    }
+
+    fn delay(&self) -> ErrorKind {
+        match load_guide(&self.known, 0).scripted {
+            0 => ErrorKind::Reaction,
+            _ => ErrorKind::Execution,
+        }
+    }
+
+    fn block(&self, trial: Trial) -> Result<Tally, RunError> {
+        let (words, dose) = (self.stage.words(), self.dose(trial.errors)?);
+        let mut splitter = Splitter::new(trial.stream);
+        let mut sources = [Source::Reference; BLOCK];
+        let mut episodes = Vec::new();
+        let mut scratch = [0; SCRATCH];
+        for (stretch, &(goal, _)) in self.stretches.iter().enumerate() {
+            for (number, source) in sources.into_iter().enumerate() {
+                match source {
+                    Source::Reference if number == 0 => episodes = vec![self.begin(&dose, stretch); BLOCK],
+                    Source::Episode(parent) if parent != number => episodes[number] = episodes[parent].clone(),
+                    _ => {}
+                }
+            }
+            let mut fates = Vec::with_capacity(BLOCK);
+            for (number, Episode { brain, state }) in episodes.iter_mut().enumerate() {
+                let key = key(trial, number);
+                advance(words, &self.known, &dose, key, brain, state, &mut scratch, goal, i32::MAX);
+                splitter.tally.steps += std::mem::take(&mut brain[mind::STEPS]) as u64;
+                fates.push(self.fate([state[at::STATUS], state[at::COLUMN], state[at::Y]])?);
+            }
+            sources = splitter.settle(fates);
+        }
+        Ok(splitter.tally)
+    }
+
+    fn trace(&self, trial: Trial) -> Result<Trace, RunError> {
+        let (inputs, code, _) = self.play(trial)?;
+        let mut trace = self.stage.trace(&inputs);
+        // Giving up is the player's doing, which the world knows nothing of.
+        let ending = self.stage.ending(code);
+        if let Some(ending) = ending.filter(|ending| trace.ending() != Some(ending.name())) {
+            trace.note(ending.name());
+        }
+        Ok(trace)
+    }
+}

@@ -1,0 +1,144 @@
+//! The world in the planner's head: the walls, itself, and the few enemies that it has in view.
+//! Nothing new ever appears there, and enemies do not meet each other.
+
+#[cfg(feature = "gpu")]
+use cubecl::prelude::*;
+use seta_core::random::{bell, draw};
+use seta_envs::platformer::sim::hero::*;
+use seta_envs::platformer::sim::layout::*;
+use seta_envs::platformer::sim::sprite::*;
+use seta_envs::platformer::sim::{camera, is_stomp, touches};
+
+/// How many enemies it can attend to, and how many ticks of their future it can keep.
+const ATTENTION: usize = 5;
+pub const HORIZON: i32 = 64;
+
+/// The scratch words: the count of enemies, the ticks foreseen so far, and imagined steps.
+pub const ENEMIES: usize = 0;
+const FORESEEN: usize = 1;
+pub const IMAGINED: usize = 2;
+/// Then for each enemy its sprite, reach, height and whether it can be stomped.
+const SEEN: usize = 3;
+const PER_ENEMY: usize = Sprite::WORDS + 3;
+/// Then a ring, by tick, of each enemy's x and y.
+const FUTURE: usize = SEEN + ATTENTION * PER_ENEMY;
+pub const SCRATCH: usize = FUTURE + HORIZON as usize * ATTENTION * 2;
+
+/// A normal error with a deviation of `share` 1,024ths of `length`.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn misjudge(length: i32, share: i32, bits: u32) -> i32 {
+    ((((length >> 8) * share.min(4096)) >> 6) * bell(bits)) >> 4
+}
+
+/// Takes in the nearest enemies on screen. An observation of `age` ticks misplaces each by a
+/// share of the way that it has gone since.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline]
+pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], blur: i32, key: u32, epoch: i32) {
+    let left = camera(state[at::X], rules.view_x, rules.columns) - (TILE >> 1);
+    let right = left + rules.view_x + TILE;
+    let mut count = 0i32;
+    for index in 0..state[at::SPRITES] {
+        let mut sprite = load_sprite(state, slot(rules, index));
+        if sprite.kind != NONE && sprite.facing != 0 && sprite.x > left && sprite.x < right {
+            let kind = kind_of(stage, rules, sprite.kind);
+            if kind.role <= role::SHELL {
+                let error = misjudge(kind.speed, blur, draw(key, epoch, 16 + (sprite.origin & 127) as u32));
+                if kind.motion == motion::PLANT {
+                    sprite.timer += (error * 8) / kind.speed.max(1);
+                } else {
+                    sprite.x += (error * 8).max(-TILE).min(TILE);
+                }
+                // With its attention full, a nearer enemy pushes out the furthest.
+                let mut place = count;
+                if count == ATTENTION as i32 {
+                    let mut furthest = distance(state, &sprite);
+                    for other in 0..count {
+                        let rival = load_sprite(&*scratch, SEEN + other as usize * PER_ENEMY);
+                        if distance(state, &rival) > furthest {
+                            furthest = distance(state, &rival);
+                            place = other;
+                        }
+                    }
+                } else {
+                    count += 1;
+                }
+                if place < count {
+                    let own = SEEN + place as usize * PER_ENEMY;
+                    store_sprite(scratch, own, &sprite);
+                    scratch[own + Sprite::WORDS] = kind.reach;
+                    scratch[own + Sprite::WORDS + 1] = kind.height;
+                    scratch[own + Sprite::WORDS + 2] = kind.stompable;
+                }
+            }
+        }
+    }
+    scratch[ENEMIES] = count;
+    scratch[FORESEEN] = 0;
+    scratch[IMAGINED] = 0;
+}
+
+/// How far off an enemy feels: what is behind the player counts double.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn distance(state: &[i32], sprite: &Sprite) -> i32 {
+    let dx = sprite.x - state[at::X];
+    dx.max(-2 * dx) + (sprite.y - state[at::Y]).abs()
+}
+
+/// An imagined player, and the enemies that it has stomped, one bit each.
+#[cfg_attr(feature = "gpu", derive(CubeType))]
+pub struct Dream {
+    pub hero: Hero,
+    pub stomped: i32,
+    /// Ticks since the observation.
+    pub time: i32,
+}
+
+/// Plays one tick in the head, and says whether an enemy hits.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn imagine(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], dream: &mut Dream, held: i32) -> bool {
+    move_hero(stage, rules, state, &mut dream.hero, held);
+    let mut hit = false;
+    let enemies = scratch[ENEMIES];
+    if enemies > 0 {
+        let now = FUTURE + (dream.time & (HORIZON - 1)) as usize * ATTENTION * 2;
+        if dream.time == scratch[FORESEEN] {
+            foresee(stage, rules, state, scratch, now);
+        }
+        for index in 0..enemies {
+            let traits = SEEN + index as usize * PER_ENEMY + Sprite::WORDS;
+            let x = scratch[now + 2 * index as usize];
+            let y = scratch[now + 2 * index as usize + 1];
+            let height = scratch[traits + 1];
+            if touches(&dream.hero, x, y, scratch[traits], height) && (dream.stomped >> index) & 1 == 0 {
+                if scratch[traits + 2] != 0 && is_stomp(&dream.hero, y) {
+                    bounce(stage, rules, state, &mut dream.hero, y - (height >> 1));
+                    dream.stomped |= 1i32 << index;
+                } else {
+                    hit = true;
+                }
+            }
+        }
+    }
+    dream.time += 1;
+    hit
+}
+
+/// Moves the enemies one more tick. They ignore the player, so all plans share their future.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], now: usize) {
+    for index in 0..scratch[ENEMIES] {
+        let own = SEEN + index as usize * PER_ENEMY;
+        let mut sprite = load_sprite(&*scratch, own);
+        let kind = kind_of(stage, rules, sprite.kind);
+        move_sprite(stage, rules, state, &kind, &mut sprite, state[at::X]);
+        store_sprite(scratch, own, &sprite);
+        scratch[now + 2 * index as usize] = sprite.x;
+        scratch[now + 2 * index as usize + 1] = sprite.y;
+    }
+    scratch[FORESEEN] += 1;
+}

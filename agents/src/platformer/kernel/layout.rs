@@ -1,0 +1,157 @@
+//! The words of a guide (what a player knows of a level) and of a mind (what it keeps in an episode).
+
+#[cfg(feature = "gpu")]
+use cubecl::prelude::*;
+use seta_core::words;
+use seta_envs::platformer::sim::layout::*;
+
+/// Costs are in sixteenths of a tick.
+pub const TICK: i32 = 16;
+/// The cost of a place from which the planner knows no way on. Such costs are not added up.
+pub const HOPELESS: i32 = 1 << 22;
+/// Speeds in the table, from running left to running right.
+pub const SPEEDS: i32 = 9;
+
+words! {
+    /// The head of a guide.
+    Guide, load_guide {
+        /// 1 for a player that plays the route open-loop, and has no table.
+        scripted: 0,
+        /// Where the route starts: for each tick the player's x and y, and the buttons it holds next.
+        route: 1,
+        route_ticks: 2,
+        /// 1 if the planner sticks to the route for as long as it finds itself exactly on it.
+        by_heart: 3,
+        /// Where the moves start: those for the ground, then those for the air.
+        moves: 4,
+        ground_moves: 5,
+        air_moves: 6,
+        /// Where the index starts that gives the first node of each half column and row, or -1.
+        sites: 7,
+        /// Where the nodes start. Each is its cost to the exit, a tick of the route or -1, and
+        /// its [`entry`]s, cheapest first.
+        nodes: 8,
+        /// The speed between two nodes of a site.
+        speed_step: 9,
+        /// The speed above which the planner feels hurried.
+        pace: 10,
+        /// Ticks between two looks.
+        look: 11,
+        /// Ticks in a second.
+        second: 12,
+        /// Ticks by which it expects to be early or late, in sixteenths.
+        slack: 13,
+        /// Ticks for which it watches out for enemies after a move.
+        tail: 14,
+        /// The cost of a failure.
+        death: 15,
+        /// The deviation of its guess of a speed, in 1,024ths of that speed for each tick of age.
+        blur: 16,
+        t0: 17,
+        t1: 18,
+        t2: 19,
+        t3: 20,
+    }
+}
+
+pub const ROUTE_WORDS: i32 = 3;
+
+/// An entry of a node is its cost, above these bits.
+pub mod entry {
+    pub const COST_BITS: i32 = 8;
+    /// The move stays on the ground, even when mistimed.
+    pub const PLAIN: i32 = 128;
+    pub const MOVE: i32 = 127;
+    /// In place of a move: follow the route from the node's tick. As a plan: plus that tick.
+    pub const ROUTE: i32 = 127;
+}
+
+words! {
+    /// Buttons over time: `first` until `switch`, then `second`, with jump from `press` until
+    /// `release`.
+    Move, load_move {
+        first: 0,
+        switch: 1,
+        second: 2,
+        press: 3,
+        release: 4,
+        /// The tick from which it follows the route instead, or -1.
+        route: 5,
+    }
+}
+
+/// Where things are in a mind. The ring of intended buttons, by tick, follows the header; the
+/// queue of the errors follows that.
+pub mod mind {
+    /// Ticks since the start, pauses included.
+    pub const CLOCK: usize = 0;
+    /// Real and imagined steps since the count was last taken.
+    pub const STEPS: usize = 1;
+    /// The buttons that the world got last.
+    pub const HELD: usize = 2;
+    /// The move under way, the tick at which it began, and its cost when it was last checked.
+    pub const PLAN: usize = 3;
+    pub const BEGAN: usize = 4;
+    pub const EXPECTED: usize = 5;
+    /// The lowest cost to the exit so far, and the tick at which it was reached.
+    pub const NEAREST: usize = 6;
+    pub const PROGRESSED: usize = 7;
+    /// The length of the ring, less one.
+    pub const MASK: usize = 8;
+    pub const INTENTS: usize = 9;
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn intent(brain: &[i32], tick: i32) -> usize {
+    mind::INTENTS + (tick & brain[mind::MASK]) as usize
+}
+
+/// Where the route's record of a tick is; the last one stands for all later ticks.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn route_at(guide: &Guide, tick: i32) -> usize {
+    (guide.route + ROUTE_WORDS * tick.min(guide.route_ticks - 1)) as usize
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn node_at(guide: &Guide, node: i32) -> usize {
+    (guide.nodes + node * (guide.ground_moves + 3)) as usize
+}
+
+/// Where a site is in the index. Sites are half a tile apart, and row -1 is on top of the level.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn site_index(rules: &Rules, x: i32, y: i32) -> i32 {
+    let half_column = ((x + (TILE >> 2)) >> (TILE_BITS - 1)).min(2 * rules.columns);
+    half_column * (rules.rows + 1) + ((y >> TILE_BITS) + 1).max(0).min(rules.rows)
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn move_of(known: &[i32], guide: &Guide, plan: i32) -> Move {
+    let number = plan * bit(plan < entry::ROUTE);
+    let mut pattern = load_move(known, guide.moves as usize + number as usize * Move::WORDS);
+    if plan >= entry::ROUTE {
+        pattern.route = plan - entry::ROUTE;
+    }
+    pattern
+}
+
+/// The buttons of a move, `phase` ticks after it began.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn buttons(known: &[i32], guide: &Guide, pattern: &Move, phase: i32) -> i32 {
+    let mut held = pattern.second;
+    if phase < pattern.switch {
+        held = pattern.first;
+    }
+    if phase >= pattern.press && phase < pattern.release {
+        held |= button::JUMP;
+    }
+    if pattern.route >= 0 {
+        held = known[route_at(guide, pattern.route + phase) + 2];
+    }
+    held
+}

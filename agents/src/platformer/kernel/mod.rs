@@ -1,0 +1,12 @@
+//! Whole episodes (player, errors and world) over flat words, for CPU and GPU alike.
+
+mod episode;
+mod imagine;
+mod layout;
+mod look;
+mod rehearse;
+
+pub(super) use episode::advance;
+pub(super) use imagine::{Dream, IMAGINED, SCRATCH};
+pub(super) use layout::*;
+pub(super) use rehearse::{LOST, Outcome, WON, node_of, regret, rehearse, value_of};

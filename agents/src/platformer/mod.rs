@@ -1,0 +1,16 @@
+//! The platformer's solver and players.
+
+mod bound;
+mod crew;
+#[cfg(feature = "gpu")]
+pub mod gpu;
+mod guide;
+mod kernel;
+mod moves;
+mod player;
+mod solver;
+mod table;
+
+pub use crew::Crew;
+pub use player::{Player, Solved};
+pub use solver::{Search, Verdict, solve};

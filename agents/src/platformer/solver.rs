@@ -1,0 +1,213 @@
+//! Finding a way through a level by search over real states.
+
+use super::bound;
+use rustc_hash::{FxHashMap, FxHashSet};
+use seta_envs::platformer::Stage;
+use seta_envs::platformer::sim::layout::button::{DOWN, JUMP, LEFT, RIGHT, SPEED};
+use seta_envs::platformer::sim::layout::*;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The inputs were replayed, and clear the level.
+    Solved,
+    /// Even an optimistic bound cannot reach the exit.
+    Unsolvable,
+    Unknown,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Search {
+    pub verdict: Verdict,
+    /// One for each tick: the solution, or else the way to the furthest place to stand on.
+    pub inputs: Vec<i32>,
+    pub steps: u64,
+}
+
+/// How finely a pass searches. States that round to the same are merged, so a pass that runs out
+/// of states has proven nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    /// Ticks for which an action is held.
+    hold: usize,
+    /// Bits of a position that are dropped.
+    grain: i32,
+    /// Whether states differ by where the sprites are, so that waiting can be tried.
+    sees_sprites: bool,
+    /// States for every 200 columns.
+    budget: usize,
+}
+
+pub(super) const PASSES: [Pass; 3] = [
+    Pass {
+        hold: 3,
+        grain: TILE_BITS - 1,
+        sees_sprites: false,
+        budget: 50_000,
+    },
+    Pass {
+        hold: 2,
+        grain: TILE_BITS - 2,
+        sees_sprites: true,
+        budget: 300_000,
+    },
+    Pass {
+        hold: 1,
+        grain: TILE_BITS - 3,
+        sees_sprites: false,
+        budget: 300_000,
+    },
+];
+
+/// A pass stops when its states fill this many words (128 MiB).
+const MAX_WORDS: usize = 32 << 20;
+const ACTIONS: [i32; 8] = [
+    RIGHT | SPEED,
+    RIGHT | SPEED | JUMP,
+    RIGHT,
+    0,
+    JUMP,
+    LEFT | SPEED,
+    LEFT | SPEED | JUMP,
+    DOWN,
+];
+
+/// Searches ever more finely for a way to the exit, and tries for a proof if the first pass fails.
+pub fn solve(stage: &Stage) -> Search {
+    let mut best = Search {
+        verdict: Verdict::Unknown,
+        inputs: Vec::new(),
+        steps: 0,
+    };
+    let reach = |inputs: &[i32]| stage.play(inputs, |_, _, _| {})[at::X];
+    for (index, pass) in PASSES.into_iter().enumerate() {
+        let found = search(stage, &[], pass);
+        best.steps += found.steps;
+        if found.verdict == Verdict::Solved || reach(&found.inputs) > reach(&best.inputs) {
+            (best.verdict, best.inputs) = (found.verdict, found.inputs);
+        }
+        if best.verdict == Verdict::Unknown && index == 0 && !bound::may_reach_exit(stage) {
+            best.verdict = Verdict::Unsolvable;
+        }
+        if best.verdict != Verdict::Unknown {
+            break;
+        }
+    }
+    best
+}
+
+struct Node {
+    parent: usize,
+    action: i32,
+    /// Where its state is in the arena.
+    words: std::ops::Range<usize>,
+}
+
+/// Weighted A* from the end of `opening`. A state is the less urgent the more states its tile
+/// already holds, which leads the search out of dead ends.
+pub(super) fn search(stage: &Stage, opening: &[i32], pass: Pass) -> Search {
+    let rules = &stage.rules;
+    let budget = pass.budget * (rules.columns as usize).div_ceil(200);
+    let top_speed = super::moves::top_speed(rules, rules.run).max(1);
+    let mut state = stage.play(opening, |_, _, _| {});
+    let mut arena = stage.live(&state).to_vec();
+    let mut nodes = vec![Node {
+        parent: 0,
+        action: 0,
+        words: 0..arena.len(),
+    }];
+    let mut open = BinaryHeap::from([(Reverse(0), 0)]);
+    let mut seen = FxHashSet::default();
+    let mut crowd = FxHashMap::default();
+    let (mut furthest, mut steps) = ((state[at::X], 0), 0);
+
+    'search: while let Some((_, parent)) = open.pop() {
+        if nodes.len() > budget || arena.len() > MAX_WORDS {
+            break;
+        }
+        let words = nodes[parent].words.clone();
+        for action in ACTIONS {
+            state[..words.len()].copy_from_slice(&arena[words.clone()]);
+            if action == DOWN && state[at::SIZE] == 0 {
+                continue;
+            }
+            for _ in 0..pass.hold {
+                stage.step(&mut state, action);
+            }
+            steps += pass.hold as u64;
+            let cleared = state[at::STATUS] == status::CLEARED;
+            let alive = state[at::STATUS] == status::RUNNING;
+            if !cleared && (!alive || !seen.insert(key(stage, &state, pass))) {
+                continue;
+            }
+            let (x, node, from) = (state[at::X], nodes.len(), arena.len());
+            arena.extend_from_slice(stage.live(&state));
+            nodes.push(Node {
+                parent,
+                action,
+                words: from..arena.len(),
+            });
+            if cleared || (state[at::STANCE] & 1 != 0 && x > furthest.0) {
+                furthest = (x, node);
+            }
+            if cleared {
+                break 'search;
+            }
+            let tile = (x >> TILE_BITS, state[at::Y] >> TILE_BITS);
+            let others = crowd.entry(tile).and_modify(|n| *n += 1).or_insert(0);
+            let cost = state[at::TICK] + 3 * ((rules.exit - x) / top_speed) + *others / 2;
+            open.push((Reverse(cost), node));
+        }
+    }
+
+    let mut inputs = Vec::new();
+    let mut node = furthest.1;
+    while node != 0 {
+        inputs.extend(std::iter::repeat_n(nodes[node].action, pass.hold));
+        node = nodes[node].parent;
+    }
+    inputs.extend(opening.iter().rev());
+    inputs.reverse();
+    let mut played = 0;
+    let end = stage.play(&inputs, |frame, _, _| played = frame);
+    inputs.truncate(played);
+    let verdict = match end[at::STATUS] {
+        status::CLEARED => Verdict::Solved,
+        _ => Verdict::Unknown,
+    };
+    Search {
+        verdict,
+        inputs,
+        steps,
+    }
+}
+
+/// The state, rounded and hashed.
+fn key(stage: &Stage, state: &[i32], pass: Pass) -> u64 {
+    let fold = |hash: u64, word: i32| {
+        (hash.rotate_left(23) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    };
+    let airborne = 1 - (state[at::STANCE] & 1);
+    let player = [
+        state[at::X] >> pass.grain,
+        state[at::Y] >> pass.grain,
+        state[at::VX] >> (pass.grain - 2),
+        airborne * (state[at::VY] >> (pass.grain - 1)),
+        state[at::JUMP],
+        state[at::STANCE] & !2,
+        state[at::SIZE],
+        state[at::PAUSE],
+    ];
+    let used = &state[at::USED..stage.rules.sprites as usize];
+    let mut hash = player.into_iter().fold(0, fold);
+    if pass.sees_sprites {
+        let near = |x: i32| (x - state[at::X]).abs() < 4 * TILE;
+        for sprite in stage.sprites(state).filter(|sprite| near(sprite.x)) {
+            let place = [sprite.x >> TILE_BITS, sprite.y >> TILE_BITS];
+            hash = place.into_iter().fold(fold(hash, sprite.timer >> 3), fold);
+        }
+        hash = fold(hash, used.iter().map(|word| word.count_ones() as i32).sum());
+    }
+    hash
+}
