@@ -8,7 +8,7 @@ use seta_envs::platformer::sim::layout::at;
 /// Ten looks a second: a little more than the 7.7 presses that people manage (Isaksen et al. 2015).
 const LOOK_MS: f64 = 100.0;
 /// The mistiming that a plan should survive.
-const SLACK_MS: f64 = 67.0;
+const SLACK_MS: f64 = 48.0;
 /// How long it checks that nothing hits it after a move.
 const TAIL_MS: f64 = 267.0;
 /// It would rather lose this much time than a life.
@@ -44,6 +44,13 @@ pub(super) fn blank(stage: &Stage, scripted: bool) -> Vec<i32> {
         t1: tune("SHIFT", 4.0) as i32,
         t2: tune("EBLUR", 16.0) as i32,
         t3: tune("CONTENT", 16.0) as i32,
+        t4: tune("RUSH", 12.0) as i32,
+ t5: tune("STEPLESS", 6.0) as i32,
+        t6: tune("EFFORT", 96.0) as i32,
+ t7: tune("TK", 12.0) as i32,
+t8: tune("DV", 16.0) as i32,
+t9: tune("TOL", 4.0) as i32,
+t10: tune("SWITCH", 2.0) as i32,
         ..Guide::default()
     };
     let patterns = ground.iter().chain(&air).flat_map(Move::words);

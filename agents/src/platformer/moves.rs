@@ -40,7 +40,7 @@ fn steer(rules: &Rules, (first, sixteenths, second): (i32, i32, i32), hold: i32)
 
 /// Long enough for the highest jump even if the release is early.
 fn full_hold(rules: &Rules) -> i32 {
-    (rules.jump_ticks + 1) * 5 / 4
+    (rules.jump_ticks + 1) * 3 / 2
 }
 
 /// What the planner may do when it stands ready.

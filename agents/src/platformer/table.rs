@@ -14,8 +14,8 @@ const MAX_SWEEPS: usize = 200;
 pub(super) struct Table {
     known: Vec<i32>,
     guide: Guide,
-    /// For each node and move: the outcome as meant, late and early, each as a node and a cost.
-    tries: Vec<[Try; 3]>,
+    /// For each node and move: how each try ends.
+    tries: Vec<[Try; TRIES]>,
     /// For each node on a route: where following it leads.
     shortcuts: Vec<Option<Try>>,
     pub steps: u64,
@@ -25,6 +25,7 @@ pub(super) struct Table {
 struct Try {
     node: i32,
     cost: u16,
+    rush: u16,
     left_ground: bool,
 }
 
@@ -56,8 +57,8 @@ impl Table {
                     };
                     let meant = attempt(0);
                     tries.push(match meant.node {
-                        LOST => [meant; 3],
-                        _ => [meant, attempt(1), attempt(-1)],
+                        LOST => [meant; TRIES],
+                        _ => std::array::from_fn(|n| if n == 0 { meant } else { attempt(slip_of(n as i32)) }),
                     });
                 }
                 steps += std::mem::take(&mut scratch[IMAGINED]) as u64;
@@ -85,10 +86,11 @@ impl Table {
         for pair in stops.windows(2) {
             let ((tick, node), (next_tick, next)) = (pair[0], pair[1]);
             let cost = (next_tick - tick) * TICK + self.guide.death / 2;
-            self.known[node_at(&self.guide, node) + 1] = tick;
+            self.known[node_at(&self.guide, node) + record::ROUTE_TICK] = tick;
             self.shortcuts[node as usize] = Some(Try {
                 node: next,
                 cost: cost.try_into().unwrap_or(u16::MAX),
+                rush: 0,
                 left_ground: true,
             });
         }
@@ -97,14 +99,20 @@ impl Table {
     /// Solves for the costs, and gives the guide that holds them.
     pub fn guide(&self) -> Vec<i32> {
         let nodes = self.shortcuts.len();
-        let mut values = vec![HOPELESS; nodes];
+        let mut values = vec![[HOPELESS; 2]; nodes];
         // Costs spread from the exit, so sweeps mostly run right to left.
         for sweep in 0..MAX_SWEEPS {
             let mut settled = true;
             for index in 0..nodes {
                 let node = if sweep % 4 == 3 { index } else { nodes - 1 - index };
-                let least = self.entries(node, &values).min().unwrap_or(0) >> entry::COST_BITS;
-                settled &= values[node] - least < TICK / 2;
+                let mut least = [HOPELESS; 2];
+                for (plan, entry) in self.entries(node, &values).enumerate() {
+                    least[0] = least[0].min(entry >> entry::COST_BITS);
+                    if plan < 8 {
+                        least[1] = least[0];
+                    }
+                }
+                settled &= values[node][0] - least[0] < TICK;
                 values[node] = least;
             }
             if settled {
@@ -114,9 +122,9 @@ impl Table {
 
         let mut known = self.known.clone();
         for node in 0..nodes {
-            let record = &mut known[node_at(&self.guide, node as i32)..];
-            record[0] = values[node];
-            let entries = &mut record[2..self.guide.ground_moves as usize + 3];
+            let own = &mut known[node_at(&self.guide, node as i32)..];
+            [own[record::COST], own[record::COST_STAYING]] = values[node];
+            let entries = &mut own[record::ENTRIES..][..self.guide.ground_moves as usize + 1];
             for (place, entry) in entries.iter_mut().zip(self.entries(node, &values)) {
                 *place = entry;
             }
@@ -125,18 +133,24 @@ impl Table {
         known
     }
 
-    fn entries(&self, node: usize, values: &[i32]) -> impl Iterator<Item = i32> {
+    fn entries(&self, node: usize, values: &[[i32; 2]]) -> impl Iterator<Item = i32> {
         let value = |attempt: &Try| match attempt.node {
             WON => i32::from(attempt.cost),
             LOST => HOPELESS,
-            node => i32::from(attempt.cost) + values[node as usize],
+            node => {
+                let [any, staying] = values[node as usize];
+                i32::from(attempt.cost) + staying.min(any + i32::from(attempt.rush))
+            }
         };
         let pack = |cost: i32, low: i32| (cost.min(HOPELESS) << entry::COST_BITS) | low;
         let count = self.guide.ground_moves as usize;
         let moves = (0..).zip(&self.tries[node * count..][..count]);
         let moves = moves.map(move |(plan, tries)| {
-            let [meant, late, early] = tries.each_ref().map(value);
-            let risk = regret(&self.guide, meant, late) + regret(&self.guide, meant, early);
+            let meant = value(&tries[0]);
+            let mut risk = 0;
+            for n in 1..TRIES {
+                risk += regret(&self.guide, meant, value(&tries[n]), slip_of(n as i32));
+            }
             let plain = tries.iter().all(|attempt| !attempt.left_ground);
             pack(meant + risk, plan | (entry::PLAIN * bit(plain)))
         });
@@ -150,6 +164,7 @@ impl From<Outcome> for Try {
         Self {
             node: outcome.node,
             cost: outcome.cost as u16,
+            rush: outcome.rush as u16,
             left_ground: outcome.left_ground,
         }
     }
@@ -170,6 +185,7 @@ fn standing(rules: &Rules, x: i32, y: i32, vx: i32) -> Dream {
     Dream {
         hero,
         stomped: 0,
+        grounded: 64,
         time: 0,
     }
 }

@@ -92,6 +92,8 @@ fn distance(state: &[i32], sprite: &Sprite) -> i32 {
 pub struct Dream {
     pub hero: Hero,
     pub stomped: i32,
+    /// Ticks on the ground in a row.
+    pub grounded: i32,
     /// Ticks since the observation.
     pub time: i32,
 }
@@ -123,6 +125,7 @@ pub fn imagine(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32],
             }
         }
     }
+    dream.grounded = (dream.grounded + 1) * bit(dream.hero.ground);
     dream.time += 1;
     hit
 }

@@ -28,8 +28,7 @@ words! {
         air_moves: 6,
         /// Where the index starts that gives the first node of each half column and row, or -1.
         sites: 7,
-        /// Where the nodes start. Each is its cost to the exit, a tick of the route or -1, and
-        /// its [`entry`]s, cheapest first.
+        /// Where the nodes start. See [`record`].
         nodes: 8,
         /// The speed between two nodes of a site.
         speed_step: 9,
@@ -39,7 +38,7 @@ words! {
         look: 11,
         /// Ticks in a second.
         second: 12,
-        /// Ticks by which it expects to be early or late, in sixteenths.
+        /// The deviation that it expects of its timing, in sixteenths of a tick.
         slack: 13,
         /// Ticks for which it watches out for enemies after a move.
         tail: 14,
@@ -51,10 +50,28 @@ words! {
         t1: 18,
         t2: 19,
         t3: 20,
+ t4: 21,
+ t5: 22,
+t6: 23,
+t7: 24,
+t8: 25,
+t9: 26,
+t10: 27,
     }
 }
 
 pub const ROUTE_WORDS: i32 = 3;
+
+/// Where things are in a node.
+pub mod record {
+    /// The cost to the exit, and the same for a player that does not jump at once.
+    pub const COST: usize = 0;
+    pub const COST_STAYING: usize = 1;
+    /// A tick at which the route is here, or -1.
+    pub const ROUTE_TICK: usize = 2;
+    /// One [`entry`](super::entry) for each move and one for the route, cheapest first.
+    pub const ENTRIES: usize = 3;
+}
 
 /// An entry of a node is its cost, above these bits.
 pub mod entry {
@@ -96,9 +113,11 @@ pub mod mind {
     /// The lowest cost to the exit so far, and the tick at which it was reached.
     pub const NEAREST: usize = 6;
     pub const PROGRESSED: usize = 7;
+    /// Ticks that it has seen itself on the ground in a row.
+    pub const GROUNDED: usize = 8;
     /// The length of the ring, less one.
-    pub const MASK: usize = 8;
-    pub const INTENTS: usize = 9;
+    pub const MASK: usize = 9;
+    pub const INTENTS: usize = 10;
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -117,7 +136,7 @@ pub fn route_at(guide: &Guide, tick: i32) -> usize {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn node_at(guide: &Guide, node: i32) -> usize {
-    (guide.nodes + node * (guide.ground_moves + 3)) as usize
+    (guide.nodes + node * (guide.ground_moves + 1 + record::ENTRIES as i32)) as usize
 }
 
 /// Where a site is in the index. Sites are half a tile apart, and row -1 is on top of the level.

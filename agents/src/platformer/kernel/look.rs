@@ -43,6 +43,7 @@ pub fn look(
     let mut dream = Dream {
         hero: load_hero(rules, state),
         stomped: 0,
+        grounded: brain[mind::GROUNDED],
         time: 0,
     };
     let speed = dream.hero.vx.abs() + guide.speed_step;
@@ -98,12 +99,12 @@ fn choose(
     now: i32,
 ) {
     let node = node_of(rules, known, guide, &dream.hero);
-    let record = node_at(guide, node.max(0));
+    let here = node_at(guide, node.max(0));
     let mut count = guide.air_moves + 1;
     if node >= 0 {
         count = guide.ground_moves + 1;
-        if known[record] < brain[mind::NEAREST] - TICK {
-            brain[mind::NEAREST] = known[record];
+        if known[here + record::COST] < brain[mind::NEAREST] - TICK {
+            brain[mind::NEAREST] = known[here + record::COST];
             brain[mind::PROGRESSED] = brain[mind::CLOCK];
         }
     }
@@ -115,63 +116,71 @@ fn choose(
     let under_way = brain[mind::PLAN];
     let elapsed = now - brain[mind::BEGAN];
     let mut best = variable(UNTRIED);
+    let mut least = 0i32;
     let mut index = 0i32;
     while index < count {
         let mut plan = guide.ground_moves + index - 1;
         let mut phase = 0i32;
-        let mut least = brain[mind::EXPECTED] + 4 * TICK;
         let mut worth_a_try = true;
+        // What the move costs before it is tried, and the part of that which a try does not show.
+        let mut tabled = 0i32;
+        let mut extra = 0i32;
         if node >= 0 {
-            let offer = known[record + 2 + index as usize];
+            let offer = known[here + record::ENTRIES + index as usize];
             plan = offer & entry::MOVE;
             if plan == entry::ROUTE {
-                plan += known[record + 1];
+                worth_a_try = known[here + record::ROUTE_TICK] >= 0;
+                plan += known[here + record::ROUTE_TICK];
             }
-            least = offer >> entry::COST_BITS;
-            if index == 0 && offer & entry::PLAIN != 0 && scratch[ENEMIES] + restless == 0 {
+            tabled = offer >> entry::COST_BITS;
+            least = tabled + guide.t3;
+            if move_of(known, guide, plan).release > 0 {
+                extra = (rush(guide, dream.grounded) * caution) >> 4;
+            }
+            if restless > 0 && known[here + record::COST] < HOPELESS {
+                let whim = draw(key, 2 * stalled / guide.second, 128 + (plan & 127) as u32);
+                extra += ((whim & 255) as i32 * restless * TICK) >> 10;
+                tabled = 0;
+                least = 0;
+            } else if offer & entry::PLAIN != 0 && index + scratch[ENEMIES] == 0 {
                 brain[mind::PLAN] = plan;
                 brain[mind::BEGAN] = now;
-                best = least;
+                best = tabled;
             }
-            least += guide.t3;
-            if restless > 0 && known[record] < HOPELESS {
-                least = 0;
-            } else if least >= HOPELESS && scratch[ENEMIES] == 0 && index > 0 {
-                least = UNTRIED;
-            } else if least >= HOPELESS {
-                least = HOPELESS;
-            }
-            worth_a_try = plan != entry::ROUTE - 1 || offer & entry::MOVE != entry::ROUTE;
         } else if index == 0 {
             plan = under_way;
             phase = elapsed;
-            least = 0;
         } else {
             worth_a_try = dream.hero.jump > 0 || move_of(known, guide, plan).release == 0;
+            extra = guide.death * guide.t10 / 16;
         }
 
         if least >= best {
             count = 0;
         } else if worth_a_try {
-            let mut cost = 0i32;
-            if restless > 0 && node >= 0 {
-                let whim = draw(key, 2 * stalled / guide.second, 128 + (plan & 127) as u32);
-                cost = ((whim & 255) as i32 * restless * TICK) >> 10;
-            }
+            // The table's word stands, unless the exact state is much worse than its node.
+            let doubt = guide.death * guide.t9 / 16 * bit(tabled > 0);
+            let mut terrain = 0i32;
             let mut as_meant = 0i32;
+            let mut cost = tabled + extra;
             let mut attempt = 0i32;
-            while attempt < 3 && cost < best {
-                // As meant, then late, then early.
-                let slip = attempt - 3 * (attempt >> 1);
+            while attempt < TRIES as i32 && cost < best {
+                let slip = slip_of(attempt);
                 let outcome = rehearse(stage, rules, state, known, guide, scratch, dream, plan, phase, slip);
                 let value = value_of(known, guide, &outcome);
                 if attempt == 0 {
                     as_meant = value;
-                    cost += value;
+                    terrain = value;
+                    extra += weighted(outcome.threat, slip);
                 } else {
-                    cost += (regret(guide, as_meant, value) * caution) >> 4;
+                    terrain += (regret(guide, as_meant, value, slip) * caution) >> 4;
+                    extra += (weighted(outcome.threat, slip) * caution) >> 4;
                 }
+                cost = tabled.max(terrain - doubt) + extra;
                 attempt += 1;
+            }
+            if node < 0 && index == 0 && as_meant < HOPELESS {
+                least = as_meant + guide.death * guide.t10 / 16;
             }
             if cost < best {
                 best = cost;
@@ -181,5 +190,4 @@ fn choose(
         }
         index += 1;
     }
-    brain[mind::EXPECTED] = best.min(brain[mind::NEAREST] + guide.death);
 }

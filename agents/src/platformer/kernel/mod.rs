@@ -9,4 +9,4 @@ mod rehearse;
 pub(super) use episode::advance;
 pub(super) use imagine::{Dream, IMAGINED, SCRATCH};
 pub(super) use layout::*;
-pub(super) use rehearse::{LOST, Outcome, WON, node_of, regret, rehearse, value_of};
+pub(super) use rehearse::{LOST, Outcome, TRIES, WON, node_of, regret, rehearse, slip_of};

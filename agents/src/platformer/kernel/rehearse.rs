@@ -17,8 +17,12 @@ pub const LOST: i32 = -1;
 pub struct Outcome {
     /// Where the move ends.
     pub node: i32,
-    /// Of its time, its haste, and the enemies that are about to hit after it.
+    /// Of its time, haste and effort.
     pub cost: i32,
+    /// The cost of an enemy that hits during the move, or soon after it.
+    pub threat: i32,
+    /// What it would cost to jump again at once.
+    pub rush: i32,
     pub left_ground: bool,
 }
 
@@ -43,23 +47,50 @@ pub fn node_of(rules: &Rules, known: &[i32], guide: &Guide, hero: &Hero) -> i32 
 pub fn value_of(known: &[i32], guide: &Guide, outcome: &Outcome) -> i32 {
     let mut value = outcome.cost;
     if outcome.node >= 0 {
-        value += known[node_at(guide, outcome.node)];
+        let end = node_at(guide, outcome.node);
+        value += known[end + record::COST_STAYING].min(known[end + record::COST] + outcome.rush);
     } else if outcome.node == LOST {
         value = 2 * HOPELESS - outcome.cost;
     }
     value
 }
 
-/// What a mistimed try adds to the cost of a move: a quarter of its loss, up to that of a failure.
+/// A move is tried as meant, and then early and late by one, two and three deviations.
+pub const TRIES: usize = 7;
+
+/// The deviations by which a try is late: 0, 1, -1, 2, -2, 3, -3.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn regret(guide: &Guide, as_meant: i32, mistimed: i32) -> i32 {
+pub fn slip_of(attempt: i32) -> i32 {
+    ((attempt + 1) >> 1) * (2 * (attempt & 1) - 1)
+}
+
+/// A loss times about the share of a normal distribution that is nearest to a try: 1/4, 1/16 or
+/// 1/128. A loss even as meant counts double.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn weighted(loss: i32, slip: i32) -> i32 {
+    (2 * loss) >> (2 * bit(slip != 0) + (slip * slip + slip.abs()) / 2)
+}
+
+/// What a mistimed try adds to the cost of a move. No loss is greater than that of a failure.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn regret(guide: &Guide, as_meant: i32, mistimed: i32, slip: i32) -> i32 {
     // Merely being a little behind is no loss.
-    (mistimed - as_meant - 2 * guide.slack).max(0).min(guide.death) >> 2
+    weighted((mistimed - as_meant - 4 * guide.slack).max(0).min(guide.death), slip)
+}
+
+/// The risk of jumping so soon after a landing that the press may come before it, and be lost.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn rush(guide: &Guide, grounded: i32) -> i32 {
+    let halvings = (24 * (grounded - 1).max(0).min(64) + guide.slack / 2) / guide.slack;
+    (guide.death >> halvings.min(30)) * bit(halvings < 4) * guide.t4 / 16
 }
 
 /// Plays a move, `phase` ticks into it, until the first look that finds the player ready again.
-/// `slip` is -1 for a try that is early, 1 for one that is late, else 0.
+/// The try is `slip` deviations late.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline]
 #[allow(clippy::too_many_arguments)]
@@ -78,19 +109,19 @@ pub fn rehearse(
     let mut dream = Dream {
         hero: copy_hero(&from.hero),
         stomped: from.stomped,
+        grounded: from.grounded,
         time: from.time,
     };
     let mut pattern = move_of(known, guide, plan);
     if slip != 0 {
-        displace(stage, rules, state, guide, &mut dream.hero, slip);
-        let ticks = slip * (guide.slack >> 5);
-        pattern.release += ticks * bit(pattern.release > 0);
-        pattern.switch += ticks * bit(pattern.switch > 0);
+        mistime(stage, rules, state, guide, &mut dream.hero, &mut pattern, phase, slip);
     }
 
     let mut outcome = Outcome {
         node: LOST,
-        cost: 0,
+        cost: guide.t6 * bit(pattern.release > 0 && from.hero.ground),
+        threat: 0,
+        rush: 0,
         left_ground: false,
     };
     let mut ticks = 0i32;
@@ -103,14 +134,17 @@ pub fn rehearse(
         if outcome.node != LOST {
             // The move is over. A hit now could still be dodged, the better the later it comes.
             if hit {
-                outcome.cost += guide.death >> (1 + 4 * (guide.tail + ticks - end) / guide.tail);
+                outcome.threat = outcome.threat.max(guide.death >> (1 + 4 * (guide.tail + ticks - end) / guide.tail));
                 end = 0;
             }
         } else {
             let haste = (dream.hero.vx.abs() - guide.pace).max(0);
             outcome.cost += TICK + haste * guide.t0 / guide.speed_step;
             outcome.left_ground = outcome.left_ground || !dream.hero.ground;
-            if hit || dream.hero.body.y > (rules.rows + 1) * TILE {
+            if hit && outcome.threat == 0 {
+                outcome.threat = guide.death - ticks * TICK;
+            }
+            if dream.hero.body.y > (rules.rows + 1) * TILE {
                 end = 0;
             } else if dream.hero.body.x > rules.exit {
                 outcome.node = WON;
@@ -119,6 +153,7 @@ pub fn rehearse(
                 next_look += guide.look;
                 outcome.node = node_of(rules, known, guide, &dream.hero);
                 if outcome.node != LOST {
+                    outcome.rush = rush(guide, dream.grounded);
                     end = (ticks + guide.tail * bit(scratch[ENEMIES] > 0)).min(HORIZON);
                 }
             }
@@ -128,13 +163,37 @@ pub fn rehearse(
     outcome
 }
 
-/// Being early or late is being behind or ahead, which may be past the edge of the floor.
+/// Bends a try so that each of its errors carries the player further if it is late, and less far
+/// if it is early. A late start is a start from further on, which may be past the edge.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn displace(stage: &[i32], rules: &Rules, state: &[i32], guide: &Guide, hero: &mut Hero, slip: i32) {
-    let half = (((hero.vx.abs() * guide.slack) >> 5) + guide.t1 * (PX >> 1)).min(TILE - PX);
-    let dx = half * slip * (1 - 2 * bit(hero.vx < 0));
-    for _half in 0..2i32 {
+#[allow(clippy::too_many_arguments)]
+fn mistime(stage: &[i32], rules: &Rules, state: &[i32], guide: &Guide, hero: &mut Hero, pattern: &mut Move, phase: i32, slip: i32) {
+    let heading = 1 - 2 * bit(hero.vx < 0);
+    let first = push_of(rules, pattern.first);
+    let mut slack = guide.slack;
+    // Errors that are independent add up to less than their sum, so these are scaled down.
+    let ticks = (slip * guide.slack * guide.t7) / 256;
+    if pattern.release > 0 && hero.ground {
+        pattern.release = (pattern.release + ticks).max(pattern.press + 1);
+    } else {
+        slack = slack * (16 - guide.t5) / 16;
+        if phase == 0 {
+            // A push that lasts longer or shorter than meant leaves another speed.
+            let change = (first + dragged(hero.vx, rules.drag_x) - hero.vx).abs();
+            let limit = TILE - PX - rules.run;
+            let error = heading * slip * ((change * guide.slack) >> 4) * guide.t8 / 16;
+            hero.vx = (hero.vx + error).max(-limit).min(limit);
+        }
+    }
+    if pattern.switch > phase {
+        let slows = (push_of(rules, pattern.second) - first) * heading < 0;
+        pattern.switch += ticks * (2 * bit(slows) - 1);
+    }
+
+    let deviation = (((hero.vx.abs() * slack) >> 4) + guide.t1 * (PX >> 1)).min(TILE - PX);
+    let dx = deviation * heading * (1 - 2 * bit(slip < 0));
+    for _each in 0..slip.abs() {
         move_x(stage, rules, state, &mut hero.body, dx);
     }
     hero.body.x = hero.body.x.max(0);

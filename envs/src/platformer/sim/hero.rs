@@ -95,11 +95,7 @@ pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, h
     hero.may_jump = hero.ground && !jumping;
 
     if !hero.ducking {
-        let mut push = rules.walk;
-        if held & button::SPEED != 0 {
-            push = rules.run;
-        }
-        hero.vx += push * direction(held);
+        hero.vx += push_of(rules, held);
     }
     if hero.vx.abs() < rules.standstill {
         hero.vx = 0;
@@ -126,6 +122,17 @@ pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, h
         hero.vy = (hero.vy + rules.gravity).min(TOP_SPEED);
     }
     bumped
+}
+
+/// What these buttons add to the speed in a tick.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn push_of(rules: &Rules, held: i32) -> i32 {
+    let mut push = rules.walk;
+    if held & button::SPEED != 0 {
+        push = rules.run;
+    }
+    push * direction(held)
 }
 
 /// -1 for left, 1 for right, 0 for neither or both.
