@@ -1,1 +1,53 @@
-fn main(){}
+//! The command line: a thin layer over the library crates.
+
+mod options;
+mod output;
+mod rank;
+mod replay;
+mod report;
+
+use clap::{Parser, Subcommand};
+use miette::{IntoDiagnostic, Result};
+use options::Common;
+use std::process::ExitCode;
+
+/// Agents play; Seta perturbs their play and reports what it takes to make them fail.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    common: Common,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Rank platformer levels by difficulty, and show where each is hard
+    Rank(rank::Rank),
+    /// Play recorded inputs on a level, and print the player's state in each frame
+    Replay(replay::Replay),
+    /// Draw the report, plots and tables again from a stored result
+    Report(report::Report),
+}
+
+/// The exit code for bad input or usage.
+const BAD_INPUT: u8 = 2;
+
+fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        output::tell("error", &error.to_string());
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+fn run(Cli { command, common }: Cli) -> Result<ExitCode> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads.into());
+    threads.build_global().into_diagnostic()?;
+    output::stop_cleanly_on_interrupt()?;
+    match command {
+        Command::Rank(rank) => rank.run(&common),
+        Command::Replay(replay) => replay.run(&common),
+        Command::Report(report) => report.run(&common),
+    }
+}

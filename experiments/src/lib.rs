@@ -1,3 +1,7 @@
 //! Studies that join worlds, players and metrics, and the store for their results.
 
+mod device;
+pub mod rank;
 pub mod store;
+
+pub use device::Device;

@@ -85,13 +85,17 @@ impl Crew {
         Episode { brain, state }
     }
 
+    /// The error for a state that has no room for one more sprite.
+    pub fn overflow(stage: &Stage, x: i32) -> RunError {
+        let (most, column) = (stage.rules.capacity, x + 1);
+        RunError(format!("near column {column}, over {most} sprites are out at once; spread them"))
+    }
+
     /// How an episode fared that has stopped with this status, column and `y`.
     pub(super) fn fate(&self, [code, column, y]: [i32; 3]) -> Result<Fate, RunError> {
         let cell = self.stage.place(column, y);
         if code == status::OVERFLOW {
-            let (most, column) = (self.stage.rules.capacity, cell[0] + 1);
-            let message = format!("near column {column}, over {most} sprites are about at once");
-            return Err(RunError(message + "; spread them out"));
+            return Err(Self::overflow(&self.stage, column));
         }
         Ok(match self.stage.ending(code) {
             None | Some(Ending::Success) => Fate::Survived,

@@ -40,17 +40,19 @@ pub(super) fn blank(stage: &Stage, scripted: bool) -> Vec<i32> {
         tail: ticks(tune("TAIL", TAIL_MS)),
         death: ticks(tune("DEATH", DEATH_MS)) * TICK,
         blur: (tune("BLUR", BLUR) * 1024.0 * tick_ms / 1000.0).round() as i32,
-        t0: tune("HASTE", 12.0) as i32,
+        t0: tune("HASTE", 30.0) as i32,
         t1: tune("SHIFT", 4.0) as i32,
         t2: tune("EBLUR", 16.0) as i32,
-        t3: tune("CONTENT", 16.0) as i32,
+        t3: tune("CONTENT", 128.0) as i32,
         t4: tune("RUSH", 12.0) as i32,
  t5: tune("STEPLESS", 6.0) as i32,
-        t6: tune("EFFORT", 96.0) as i32,
+        t6: tune("EFFORT", 48.0) as i32,
  t7: tune("TK", 12.0) as i32,
 t8: tune("DV", 16.0) as i32,
-t9: tune("TOL", 4.0) as i32,
+t9: tune("TOL", 16.0) as i32,
 t10: tune("SWITCH", 2.0) as i32,
+        t11: tune("AIRTRIES", 3.0) as i32,
+t12: tune("AIRLESS", 12.0) as i32,
         ..Guide::default()
     };
     let patterns = ground.iter().chain(&air).flat_map(Move::words);

@@ -96,6 +96,12 @@ pub struct Frame {
     pub coins: i32,
     /// `running`, `clear`, or the cause of failure.
     pub status: String,
+    /// The buttons that led here, so that the output can be played again.
+    pub left: i32,
+    pub right: i32,
+    pub down: i32,
+    pub speed: i32,
+    pub jump: i32,
 }
 
 impl Stage {
@@ -106,7 +112,7 @@ impl Stage {
             (exact * 1e4).round() / 1e4
         };
         let mut frames = Vec::new();
-        self.play(inputs, |frame, _, state| {
+        self.play(inputs, |frame, held, state| {
             let hero = load_hero(&self.rules, state);
             let ending = self.ending(state[at::STATUS]);
             frames.push(Frame {
@@ -119,6 +125,11 @@ impl Stage {
                 size: state[at::SIZE],
                 coins: state[at::COINS],
                 status: ending.as_ref().map_or("running", |e| e.name()).to_owned(),
+left: bit(held & button::LEFT != 0),
+right: bit(held & button::RIGHT != 0),
+down: bit(held & button::DOWN != 0),
+speed: bit(held & button::SPEED != 0),
+jump: bit(held & button::JUMP != 0),
             });
         });
         frames

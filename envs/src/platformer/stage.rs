@@ -23,6 +23,9 @@ impl Stage {
     /// The width of a stretch, for splitting.
     pub const STRETCH: i32 = 8 * TILE;
 
+    /// The cause that ends a play in which more sprites are out than a state has room for.
+    pub const OVERFLOW: &str = "too many sprites";
+
     /// # Panics
     /// If the level was read with a legend made for another physics, whose sprites this one lacks.
     pub fn new(level: Level, physics: Arc<Physics>) -> Self {
@@ -119,7 +122,7 @@ impl Stage {
             status::CLEARED => return Some(Ending::Success),
             status::OUT_OF_TIME => return Some(Ending::OutOfTime),
             status::FELL => "fall",
-            status::OVERFLOW => "too many sprites",
+            status::OVERFLOW => Self::OVERFLOW,
             _ => self.physics.sprites.keys().nth((code - status::HIT) as usize)?,
         };
         Some(Ending::Failure(cause.to_owned()))

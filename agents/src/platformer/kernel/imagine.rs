@@ -84,7 +84,7 @@ pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]
 #[inline(always)]
 fn distance(state: &[i32], sprite: &Sprite) -> i32 {
     let dx = sprite.x - state[at::X];
-    dx.max(-2 * dx) + (sprite.y - state[at::Y]).abs()
+    dx.max(dx * -2i32) + (sprite.y - state[at::Y]).abs()
 }
 
 /// An imagined player, and the enemies that it has stomped, one bit each.

@@ -5,7 +5,7 @@
 
 use super::imagine::*;
 use super::layout::*;
-use super::rehearse::*;
+use super::rehearsal::*;
 use crate::perturb::rules::{Dose, age, channel};
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
@@ -101,7 +101,9 @@ fn choose(
     let node = node_of(rules, known, guide, &dream.hero);
     let here = node_at(guide, node.max(0));
     let mut count = guide.air_moves + 1;
+    let mut tries = guide.t11;
     if node >= 0 {
+ tries = TRIES as i32;
         count = guide.ground_moves + 1;
         if known[here + record::COST] < brain[mind::NEAREST] - TICK {
             brain[mind::NEAREST] = known[here + record::COST];
@@ -164,7 +166,7 @@ fn choose(
             let mut as_meant = 0i32;
             let mut cost = tabled + extra;
             let mut attempt = 0i32;
-            while attempt < TRIES as i32 && cost < best {
+            while attempt < tries && cost < best {
                 let slip = slip_of(attempt);
                 let outcome = rehearse(stage, rules, state, known, guide, scratch, dream, plan, phase, slip);
                 let value = value_of(known, guide, &outcome);

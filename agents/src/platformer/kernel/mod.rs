@@ -4,9 +4,9 @@ mod episode;
 mod imagine;
 mod layout;
 mod look;
-mod rehearse;
+mod rehearsal;
 
 pub(super) use episode::advance;
 pub(super) use imagine::{Dream, IMAGINED, SCRATCH};
 pub(super) use layout::*;
-pub(super) use rehearse::{LOST, Outcome, TRIES, WON, node_of, regret, rehearse, slip_of};
+pub(super) use rehearsal::{LOST, Outcome, TRIES, WON, node_of, regret, rehearse, slip_of};

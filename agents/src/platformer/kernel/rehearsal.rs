@@ -177,7 +177,7 @@ fn mistime(stage: &[i32], rules: &Rules, state: &[i32], guide: &Guide, hero: &mu
     if pattern.release > 0 && hero.ground {
         pattern.release = (pattern.release + ticks).max(pattern.press + 1);
     } else {
-        slack = slack * (16 - guide.t5) / 16;
+        slack = slack * (16 - guide.t5 * bit(hero.ground) - guide.t12 * bit(!hero.ground)) / 16;
         if phase == 0 {
             // A push that lasts longer or shorter than meant leaves another speed.
             let change = (first + dragged(hero.vx, rules.drag_x) - hero.vx).abs();

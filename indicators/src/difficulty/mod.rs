@@ -1,0 +1,204 @@
+//! How hard a scenario is, how much of each error it tolerates, and where it is hard.
+
+mod ladder;
+mod places;
+mod survival;
+
+use ladder::Ladder;
+use serde::Serialize;
+use seta_core::{
+    BLOCK, ErrorKind, Errors, Estimate, Harder, Measurement, Metric, Population, Reading, RunError,
+    Scalar, Skill, Stream, Tally, Trial, Value,
+};
+use survival::Survival;
+
+/// Blocks that the difficulty gets before its interval is believed.
+const FIRST_BLOCKS: usize = 8;
+/// Blocks for the novice and for the expert, with coarse curves and with fine ones.
+const SKILL_BLOCKS: [usize; 2] = [2, 24];
+/// Where a world has no tick length, a step is taken to last this long.
+const STEP_MS: f64 = 100.0 / 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Difficulty {
+    /// Sampling stops once the interval reaches no further than this share of the difficulty.
+    pub precision: f64,
+    /// It also stops at this many episodes, rounded up to whole blocks,
+    pub episodes: usize,
+    /// and after this many simulated steps for each stretch.
+    pub steps_per_stretch: Option<u64>,
+    pub curves: Curves,
+}
+
+/// How much play goes into the curves, the tolerances and the other skills.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Curves {
+    /// No curves and no tolerances.
+    Off,
+    Coarse,
+    Fine,
+}
+
+impl Default for Difficulty {
+    fn default() -> Self {
+        Self {
+            precision: 0.05,
+            episodes: 16_384,
+            steps_per_stretch: Some(1_000_000),
+            curves: Curves::Coarse,
+        }
+    }
+}
+
+impl Metric for Difficulty {
+    fn begin(&self, population: &dyn Population, stream: Stream) -> Box<dyn Measurement> {
+        let unit = population.time_unit();
+        let per_ms = if unit == "ms" { 1.0 } else { 1.0 / STEP_MS };
+        let skills = Skill::ALL.map(|skill| {
+            let mut errors = skill.errors();
+            errors.timing *= per_ms;
+            errors.delay *= per_ms;
+            let blocks = match skill {
+                Skill::Regular => FIRST_BLOCKS,
+                _ => SKILL_BLOCKS[usize::from(self.curves == Curves::Fine)],
+            };
+            let blocks = blocks.min(self.most_blocks());
+            Survival::new(errors, stream.purpose(skill.name()), blocks)
+        });
+        let ladders = [
+            (ErrorKind::Timing, 48.0 * per_ms),
+            (population.delay(), 200.0 * per_ms),
+            (ErrorKind::Noise, 0.1),
+        ];
+        let ladders = ladders.into_iter().filter(|_| self.curves != Curves::Off);
+        let ladders: Vec<_> = ladders
+            .map(|(kind, base)| Ladder::new(kind, base, self.curves, stream))
+            .collect();
+        Box::new(Sampling {
+            settings: *self,
+            stream,
+            unit,
+            skills,
+            flawless: Survival::new(Errors::NONE, stream.purpose("flawless"), ladders.len().min(1)),
+            ladders,
+        })
+    }
+}
+
+impl Difficulty {
+    fn most_blocks(&self) -> usize {
+        self.episodes.div_ceil(BLOCK).max(1)
+    }
+}
+
+struct Sampling {
+    settings: Difficulty,
+    stream: Stream,
+    unit: &'static str,
+    /// In the order of [`Skill::ALL`].
+    skills: [Survival; 3],
+    flawless: Survival,
+    ladders: Vec<Ladder>,
+}
+
+impl Sampling {
+    fn all(&mut self) -> impl Iterator<Item = &mut Survival> {
+        let rungs = self.ladders.iter_mut().flat_map(|l| l.rungs.values_mut());
+        self.skills.iter_mut().chain([&mut self.flawless]).chain(rungs)
+    }
+
+    /// Asks for as many blocks of the regular player as the precision seems to need.
+    fn narrow(&mut self) {
+        let (settings, regular) = (self.settings, &mut self.skills[Skill::Regular as usize]);
+        let (hazard, blocks) = (regular.hazard(), regular.blocks() as f64);
+        let reach = (hazard.high - hazard.low) / 2.0;
+        let excess = reach / (settings.precision * hazard.value.unwrap_or(0.0));
+        let budget = settings.steps_per_stretch.unwrap_or(u64::MAX) as f64 * regular.stretch_count() as f64;
+        let affordable = blocks * budget / regular.steps.max(1) as f64;
+        if excess > 1.0 {
+            let needed = (1.1 * blocks * excess * excess).ceil().min(8.0 * blocks);
+            regular.wanted = (needed.min(affordable) as usize).min(settings.most_blocks());
+        }
+    }
+}
+
+impl Measurement for Sampling {
+    fn ask(&mut self) -> Vec<Trial> {
+        self.all().flat_map(|s| s.missing().collect::<Vec<_>>()).collect()
+    }
+
+    fn tell(&mut self, tallies: Vec<Tally>) {
+        let mut tallies = tallies.into_iter();
+        self.all().for_each(|survival| survival.take(&mut tallies));
+        self.narrow();
+        self.ladders.iter_mut().for_each(Ladder::climb);
+    }
+
+    fn readings(&self, population: &dyn Population) -> Result<Vec<Reading>, RunError> {
+        let regular = &self.skills[Skill::Regular as usize];
+        let mut readings = Vec::new();
+        let mut add = |name: &str, label: &str, meaning: &str, value: Value| {
+            let (first, rest) = label.split_at(1);
+            readings.push(Reading {
+                name: name.to_owned(),
+                label: first.to_uppercase() + rest,
+                meaning: meaning.to_owned(),
+                value,
+            });
+        };
+
+        let meaning = "−ln of the chance that the regular player clears it in one life: 0.7 is \
+                       one clear in 2, 2.3 is one in 10. It adds up along the way.";
+        add("difficulty", "difficulty", meaning, scalar(regular.hazard(), "", Harder::Higher));
+        for (skill, survival) in Skill::ALL.map(Skill::name).into_iter().zip(&self.skills) {
+            let meaning = format!("The chance that the {skill} player clears it in one life.");
+            let rate = scalar(survival.rate(), Scalar::SHARE, Harder::Lower);
+            add(&format!("clear_rate.{skill}"), skill, &meaning, rate);
+        }
+        let described = |ladder: &Ladder| match ladder.kind {
+            ErrorKind::Timing => (self.unit, "deviation of the timing of each press"),
+            ErrorKind::Reaction => (self.unit, "age of what the player sees"),
+            ErrorKind::Execution => (self.unit, "mean pause before each action"),
+            ErrorKind::Noise => (Scalar::SHARE, "share of wrong or sticky actions"),
+        };
+        for ladder in &self.ladders {
+            let (name, (unit, what)) = (ladder.kind.name(), described(ladder));
+            let meaning = format!(
+                "The {what} at which half of all tries fail, with no other error. Less is harder."
+            );
+            let tolerance = scalar(ladder.tolerance(&self.flawless), unit, Harder::Lower);
+            add(&format!("tolerance.{name}"), name, &meaning, tolerance);
+        }
+        for ladder in &self.ladders {
+            let (name, (unit, what)) = (ladder.kind.name(), described(ladder));
+            let meaning = format!("The clear rate against the {what}, with no other error.");
+            let curve = Value::Curve(ladder.curve(&self.flawless, unit));
+            add(&format!("curves.{name}"), name, &meaning, curve);
+        }
+
+        let map = places::heat_map(regular);
+        let skills = |skill: Skill| self.skills[skill as usize].errors;
+        let stream = self.stream.purpose("examples");
+        let [clear, failure] = places::examples(population, skills, &map.hotspots, stream)?;
+        let meaning = "Where the regular player fails, as shares of the difficulty.";
+        add("failures", "failures", meaning, Value::HeatMap(map));
+        if let Some(trace) = clear {
+            let meaning = "A clear by the regular player or, where those are rare, a better one.";
+            add("replay.clear", "a clear", meaning, Value::Replay(trace));
+        }
+        if let Some(trace) = failure {
+            let meaning = "The regular player fails, at the worst hotspot that a few tries reach.";
+            add("replay.failure", "a typical failure", meaning, Value::Replay(trace));
+        }
+        Ok(readings)
+    }
+}
+
+fn scalar(estimate: Estimate, unit: &str, harder: Harder) -> Value {
+    Value::Scalar(Scalar {
+        estimate,
+        unit: unit.to_owned(),
+        harder,
+    })
+}

@@ -1,0 +1,64 @@
+//! What reaches the terminal and the disk.
+
+use crate::options::Common;
+use miette::{IntoDiagnostic, Result};
+use seta_core::Study;
+use seta_experiments::store::RunFolder;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+/// Held while files are being written.
+static WRITING: Mutex<()> = Mutex::new(());
+
+/// Ctrl-C ends the process at once, or just after a result that is being written is whole.
+pub fn stop_cleanly_on_interrupt() -> Result<()> {
+    let stop = || {
+        let _finished = WRITING.lock();
+        std::process::exit(130);
+    };
+    ctrlc::set_handler(stop).into_diagnostic()
+}
+
+/// Makes a new numbered folder in `parent` with all that `write` writes, or nothing at all.
+pub fn save(parent: &Path, label: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let _writing = WRITING.lock();
+    let folder = RunFolder::begin(parent, label).into_diagnostic()?;
+    write(folder.path())?;
+    folder.commit().into_diagnostic()
+}
+
+/// Prints a study as JSON or as a table, and says where its files are.
+pub fn show(study: &Study, folder: Option<&Path>, common: &Common) -> Result<()> {
+    if common.json {
+        let mut document = seta_reports::json(study);
+        document["folder"] = folder.map(|folder| folder.display().to_string()).into();
+        print(&format!("{document}\n"))?;
+    } else {
+        let cells = seta_reports::table(study);
+        let mut table = comfy_table::Table::new();
+        table.load_preset(comfy_table::presets::NOTHING);
+        table.set_header(cells.header).add_rows(cells.rows);
+        print(&format!("{}\n", table.trim_fmt()))?;
+    }
+    if let Some(folder) = folder {
+        tell("report", &folder.join("report.html").display().to_string());
+    }
+    Ok(())
+}
+
+/// Writes to standard output. A reader that has seen enough is no error.
+pub fn print(text: &str) -> Result<()> {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.into_diagnostic(),
+    }
+}
+
+/// Writes a line to standard error. File names may hold control characters, which a terminal
+/// would obey.
+pub fn tell(kind: &str, message: &str) {
+    let message = message.replace(char::is_control, "\u{fffd}");
+    // With standard error gone, there is nobody to tell.
+    let _ = writeln!(std::io::stderr(), "{kind}: {message}");
+}

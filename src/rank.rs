@@ -1,0 +1,156 @@
+//! `seta rank`
+
+use crate::options::{Common, World};
+use crate::{BAD_INPUT, output};
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressStyle};
+use miette::{IntoDiagnostic, Result, bail};
+use seta_agents::platformer::Player;
+use seta_core::Status;
+use seta_experiments::rank::{Files, Settings, rank};
+use seta_experiments::store::{self, RunFolder};
+use seta_indicators::{Curves, Difficulty};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+#[derive(Args)]
+pub struct Rank {
+    /// Level files, or folders to search for .txt and .lvl files
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    world: World,
+
+    /// Who plays
+    #[arg(long, value_enum, default_value_t = PlayerName::Planner)]
+    player: PlayerName,
+
+    /// What to rank by: the difficulty, the tolerance of an error, or the clear rate of a skill
+    #[arg(long, value_enum, default_value_t = By::Difficulty)]
+    by: By,
+
+    /// How finely to measure curves, tolerances, and the novice and expert [default: coarse, or
+    /// fine when ranking by one of them]
+    #[arg(long, value_enum)]
+    curves: Option<CurvesName>,
+
+    /// Stop sampling a level when its interval is within this share of its difficulty
+    #[arg(long, value_name = "SHARE", default_value_t = Difficulty::default().precision)]
+    precision: f64,
+
+    /// Play at most this many episodes for a level's difficulty, whatever they cost [default: up
+    /// to 16384, within a budget of steps]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    episodes: Option<u32>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum PlayerName {
+    /// Looks, plans for safety, acts and corrects
+    Planner,
+    /// Plays one solution open-loop; for short, precise levels
+    Replay,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum By {
+    Difficulty,
+    Timing,
+    Delay,
+    Noise,
+    Novice,
+    Regular,
+    Expert,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CurvesName {
+    Off,
+    Coarse,
+    Fine,
+}
+
+impl Rank {
+    pub fn run(self, common: &Common) -> Result<ExitCode> {
+        let settings = self.settings(common.seed)?;
+        let files = Files::find(&self.paths, &settings.legend).into_diagnostic()?;
+        for path in &files.skipped {
+            output::tell("skipped", &format!("{} is prose, not a level", path.display()));
+        }
+        let device = common.device()?;
+        // Better to learn now than after the work that the result cannot be saved.
+        RunFolder::begin(common.out(), "rank").into_diagnostic()?;
+
+        let style = ProgressStyle::with_template("{spinner} {bar:40} {pos}/{len} levels, {eta} left");
+        let bar = ProgressBar::new(files.levels.len() as u64).with_style(style.into_diagnostic()?);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        let study = rank(&files, &settings, &device, || bar.inc(1));
+        bar.finish_and_clear();
+        let study = study.into_diagnostic()?;
+
+        let mut code = ExitCode::SUCCESS;
+        for record in &study.records {
+            for note in &record.notes {
+                if record.status == Status::Invalid {
+                    output::tell("error", note);
+                    code = ExitCode::from(BAD_INPUT);
+                } else {
+                    output::tell("note", &format!("{}: {note}", record.name));
+                }
+            }
+        }
+        let saved = output::save(common.out(), "rank", |folder| {
+            store::write(&study, &folder.join("results.h5")).into_diagnostic()?;
+            seta_reports::write_all(&study, folder).into_diagnostic()
+        });
+        // The numbers are shown even if they could not be saved.
+        output::show(&study, saved.as_deref().ok(), common)?;
+        saved.map(|_| code)
+    }
+
+    fn settings(&self, seed: u64) -> Result<Settings> {
+        let (physics, legend) = self.world.load().into_diagnostic()?;
+        let by = match self.by {
+            By::Difficulty => "difficulty",
+            By::Timing => "tolerance.timing",
+            By::Delay => "tolerance.delay",
+            By::Noise => "tolerance.noise",
+            By::Novice => "clear_rate.novice",
+            By::Regular => "clear_rate.regular",
+            By::Expert => "clear_rate.expert",
+        };
+        let curves = match (self.curves, self.by) {
+            (Some(CurvesName::Off), By::Timing | By::Delay | By::Noise) => {
+                bail!("a tolerance needs its curve; leave out --curves off")
+            }
+            (Some(CurvesName::Off), _) => Curves::Off,
+            (Some(CurvesName::Coarse), _) | (None, By::Difficulty | By::Regular) => Curves::Coarse,
+            (Some(CurvesName::Fine) | None, _) => Curves::Fine,
+        };
+        if !(0.0..=1.0).contains(&self.precision) {
+            bail!("--precision is {}; it must be from 0 to 1", self.precision);
+        }
+        let mut metric = Difficulty {
+            precision: self.precision,
+            curves,
+            ..Difficulty::default()
+        };
+        if let Some(episodes) = self.episodes {
+            metric.episodes = episodes as usize;
+            metric.steps_per_stretch = None;
+        }
+        Ok(Settings {
+            seed,
+            physics: physics.into(),
+            legend,
+            player: match self.player {
+                PlayerName::Planner => Player::Planner,
+                PlayerName::Replay => Player::Replay,
+            },
+            metric,
+            by: by.to_owned(),
+        })
+    }
+}

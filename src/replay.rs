@@ -1,0 +1,70 @@
+//! `seta replay`
+
+use crate::options::{Common, World};
+use crate::output;
+use clap::Args;
+use miette::{IntoDiagnostic, Result, bail};
+use serde_json::json;
+use seta_agents::platformer::{Verdict, solve};
+use seta_envs::platformer::{Level, Stage, parse_inputs};
+use seta_envs::{InputError, read_text};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[derive(Args)]
+pub struct Replay {
+    /// The level file
+    level: PathBuf,
+
+    /// A CSV file with the columns frame,left,right,down,speed,jump [default: the solver's solution]
+    #[arg(long, value_name = "CSV")]
+    inputs: Option<PathBuf>,
+
+    #[command(flatten)]
+    world: World,
+}
+
+impl Replay {
+    pub fn run(self, common: &Common) -> Result<ExitCode> {
+        let stage = self.stage().into_diagnostic()?;
+        let inputs = if let Some(path) = &self.inputs {
+            let (_, text) = read_text(path).into_diagnostic()?;
+            parse_inputs(&path.display().to_string(), &text).into_diagnostic()?
+        } else {
+            let search = solve(&stage);
+            if search.verdict != Verdict::Solved {
+                output::tell("note", "no route found; this is the furthest play");
+            }
+            search.inputs
+        };
+        let frames = stage.frames(&inputs);
+        if let Some(last) = frames.last().filter(|last| last.status == Stage::OVERFLOW) {
+            bail!("{}: {} in frame {}", self.level.display(), last.status, last.frame);
+        }
+
+        let mut table = csv::Writer::from_writer(Vec::new());
+        for frame in &frames {
+            table.serialize(frame).into_diagnostic()?;
+        }
+        let table = String::from_utf8(table.into_inner().into_diagnostic()?).into_diagnostic()?;
+        if let Some(parent) = &common.out {
+            let folder = output::save(parent, "replay", |folder| {
+                std::fs::write(folder.join("frames.csv"), &table).into_diagnostic()
+            })?;
+            output::tell("saved", &folder.display().to_string());
+        }
+        if common.json {
+            output::print(&format!("{}\n", json!({ "steps": frames.len() - 1, "frames": frames })))?;
+        } else {
+            output::print(&table)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn stage(&self) -> Result<Stage, InputError> {
+        let (physics, legend) = self.world.load()?;
+        let (_, text) = read_text(&self.level)?;
+        let level = Level::parse(&self.level.display().to_string(), &text, &legend)?;
+        Ok(Stage::new(level, physics.into()))
+    }
+}
