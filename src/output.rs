@@ -37,7 +37,7 @@ pub fn show(study: &Study, folder: Option<&Path>, common: &Common) -> Result<()>
     } else {
         let cells = seta_reports::table(study);
         let mut table = comfy_table::Table::new();
-        table.load_preset(comfy_table::presets::NOTHING);
+        table.load_style(comfy_table::presets::NOTHING);
         table.set_header(cells.header).add_rows(cells.rows);
         print(&format!("{}\n", table.trim_fmt()))?;
     }
@@ -58,7 +58,7 @@ pub fn print(text: &str) -> Result<()> {
 /// Writes a line to standard error. File names may hold control characters, which a terminal
 /// would obey.
 pub fn tell(kind: &str, message: &str) {
-    let message = message.replace(char::is_control, "\u{fffd}");
+    let message = seta_reports::printable(message);
     // With standard error gone, there is nobody to tell.
     let _ = writeln!(std::io::stderr(), "{kind}: {message}");
 }
