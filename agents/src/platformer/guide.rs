@@ -53,6 +53,7 @@ t9: tune("TOL", 16.0) as i32,
 t10: tune("SWITCH", 2.0) as i32,
         t11: tune("AIRTRIES", 3.0) as i32,
 t12: tune("AIRLESS", 12.0) as i32,
+        t13: tune("CLEAR", 40.0) as i32,
         ..Guide::default()
     };
     let patterns = ground.iter().chain(&air).flat_map(Move::words);

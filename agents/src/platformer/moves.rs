@@ -43,9 +43,12 @@ fn full_hold(rules: &Rules) -> i32 {
     (rules.jump_ticks + 1) * 3 / 2
 }
 
+/// The first so many moves on the ground are steps; the others are jumps.
+pub(super) const STEPS: usize = 8;
+
 /// What the planner may do when it stands ready.
 pub(super) fn on_ground(rules: &Rules, look: i32) -> Vec<Move> {
-    let steps = [
+    let steps: [_; STEPS] = [
         (RIGHT, 0, RIGHT),
         (RUN_RIGHT, 0, RUN_RIGHT),
         (0, 0, 0),

@@ -37,10 +37,10 @@ impl Behaviour<Solved> for Player {
             stream: Stream::new(0),
         };
         let (mut route, code, played) = Crew::new(stage, known.clone(), Vec::new()).play(flawless)?;
-        let mut steps = table.steps + played;
+        let mut steps = played;
         if code != status::CLEARED {
             route = mend(stage, &route, &mut steps).unwrap_or_else(|| solution.clone());
-            table.learn(stage, &route);
+            table.learn(&route);
             known = table.guide();
             guide::amend(&mut known, |guide| guide.by_heart = 1);
         }
@@ -49,7 +49,7 @@ impl Behaviour<Solved> for Player {
         }
         guide::add_route(&mut known, stage, &route);
         let mut crew = Crew::new(stage, known, route);
-        crew.steps = steps;
+        crew.steps = steps + table.steps;
         Ok(crew)
     }
 }

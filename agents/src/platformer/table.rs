@@ -3,6 +3,9 @@
 
 use super::guide;
 use super::kernel::*;
+use super::moves::STEPS;
+use std::num::NonZeroU32;
+use std::ops::Range;
 use seta_envs::platformer::Stage;
 use seta_envs::platformer::sim::body::body;
 use seta_envs::platformer::sim::hero::{Hero, load_hero};
@@ -11,17 +14,26 @@ use seta_envs::platformer::sim::layout::*;
 /// Value iteration stops here even if costs still creep.
 const MAX_SWEEPS: usize = 200;
 
-pub(super) struct Table {
+pub(super) struct Table<'a> {
+    stage: &'a Stage,
+    /// The state at the start, in which no cell has changed.
+    state: Vec<i32>,
+    scratch: [i32; SCRATCH],
     known: Vec<i32>,
     guide: Guide,
-    /// For each node and move: how each try ends.
-    tries: Vec<[Try; TRIES]>,
+    sites: Vec<(i32, i32)>,
+    /// For each node and move: how it ends as meant, and where its mistimed tries are.
+    meant: Vec<(Try, Option<NonZeroU32>)>,
+    /// These are played only for moves that might be a node's cheapest. The first is a blank.
+    mistimed: Vec<[Try; TRIES - 1]>,
     /// For each node on a route: where following it leads.
     shortcuts: Vec<Option<Try>>,
+    /// For each node: its cost to the exit, by any move and by a step.
+    values: Vec<[i32; 2]>,
     pub steps: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Try {
     node: i32,
     cost: u16,
@@ -29,8 +41,8 @@ struct Try {
     left_ground: bool,
 }
 
-impl Table {
-    pub fn new(stage: &Stage) -> Self {
+impl<'a> Table<'a> {
+    pub fn new(stage: &'a Stage) -> Self {
         let mut known = guide::blank(stage, false);
         let (sites, index) = sites(stage);
         let (from, nodes) = (known.len(), sites.len() * SPEEDS as usize);
@@ -38,44 +50,53 @@ impl Table {
         let to = known.len();
         guide::amend(&mut known, |g| (g.sites, g.nodes) = (from as i32, to as i32));
         let guide = load_guide(&known, 0);
-        // Node 0 is read even if there is nowhere to stand.
-        known.resize(node_at(&guide, nodes.max(1) as i32), -1);
+        known.resize(node_at(&guide, nodes as i32), -1);
 
-        let (words, rules, state) = (stage.words(), &stage.rules, stage.start());
-        let mut scratch = [0; SCRATCH];
-        let mut tries = Vec::with_capacity(nodes * guide.ground_moves as usize);
-        let mut steps = 0;
-        for (x, y) in sites {
-            for speed in 0..SPEEDS {
-                let dream = standing(rules, x, y, (speed - SPEEDS / 2) * guide.speed_step);
-                for plan in 0..guide.ground_moves {
-                    let mut attempt = |slip| {
-                        let scratch = &mut scratch;
-                        let outcome =
-                            rehearse(words, rules, &state, &known, &guide, scratch, &dream, plan, 0, slip);
-                        Try::from(outcome)
-                    };
-                    let meant = attempt(0);
-                    tries.push(match meant.node {
-                        LOST => [meant; TRIES],
-                        _ => std::array::from_fn(|n| if n == 0 { meant } else { attempt(slip_of(n as i32)) }),
-                    });
-                }
-                steps += std::mem::take(&mut scratch[IMAGINED]) as u64;
-            }
-        }
-        Self {
+        let mut table = Self {
+            stage,
+            state: stage.start(),
+            scratch: [0; SCRATCH],
             known,
             guide,
-            tries,
+            sites,
+            meant: Vec::with_capacity(nodes * guide.ground_moves as usize),
+            mistimed: vec![Default::default()],
             shortcuts: vec![None; nodes],
-            steps,
+            values: vec![[HOPELESS; 2]; nodes],
+            steps: 0,
+        };
+        for node in 0..nodes {
+            for plan in 0..table.moves() {
+                let meant = table.attempt(node, plan, 0);
+                table.meant.push((meant, None));
+            }
+        }
+        table
+    }
+
+    fn moves(&self) -> usize {
+        self.guide.ground_moves as usize
+    }
+
+    fn attempt(&mut self, node: usize, plan: usize, slip: i32) -> Try {
+        let Self { stage, state, known, guide, scratch, .. } = self;
+        let (x, y) = self.sites[node / SPEEDS as usize];
+        let speed = node as i32 % SPEEDS - SPEEDS / 2;
+        let from = standing(&stage.rules, x, y, speed * guide.speed_step);
+        let outcome = rehearse(stage.words(), &stage.rules, state, known, guide, scratch, &from, plan as i32, 0, slip);
+        self.steps += std::mem::take(&mut scratch[IMAGINED]) as u64;
+        Try {
+            node: outcome.node,
+            cost: outcome.cost as u16,
+            rush: outcome.rush as u16,
+            left_ground: outcome.left_ground,
         }
     }
 
     /// Lets the planner use the pieces of a route, which it takes to be risky. They carry it over
     /// what its own moves cannot do, such as a bounce off an enemy.
-    pub fn learn(&mut self, stage: &Stage, inputs: &[i32]) {
+    pub fn learn(&mut self, inputs: &[i32]) {
+let stage = self.stage;
         let mut stops = Vec::new();
         stage.play(inputs, |frame, _, state| {
             let hero = load_hero(&stage.rules, state);
@@ -96,24 +117,19 @@ impl Table {
         }
     }
 
-    /// Solves for the costs, and gives the guide that holds them.
-    pub fn guide(&self) -> Vec<i32> {
-        let nodes = self.shortcuts.len();
-        let mut values = vec![[HOPELESS; 2]; nodes];
+    /// Solves for the costs by value iteration, and gives the guide that holds them.
+    pub fn guide(&mut self) -> Vec<i32> {
+        let nodes = self.values.len();
         // Costs spread from the exit, so sweeps mostly run right to left.
         for sweep in 0..MAX_SWEEPS {
             let mut settled = true;
             for index in 0..nodes {
                 let node = if sweep % 4 == 3 { index } else { nodes - 1 - index };
-                let mut least = [HOPELESS; 2];
-                for (plan, entry) in self.entries(node, &values).enumerate() {
-                    least[0] = least[0].min(entry >> entry::COST_BITS);
-                    if plan < 8 {
-                        least[1] = least[0];
-                    }
-                }
-                settled &= values[node][0] - least[0] < TICK;
-                values[node] = least;
+                let staying = self.cheapest(node, 0..STEPS, HOPELESS);
+                let shortcut = self.shortcuts[node].map_or(HOPELESS, |way| self.value(way));
+                let any = self.cheapest(node, STEPS..self.moves(), staying.min(shortcut));
+                settled &= self.values[node][0] - any < TICK;
+                self.values[node] = [any, staying];
             }
             if settled {
                 break;
@@ -123,50 +139,72 @@ impl Table {
         let mut known = self.known.clone();
         for node in 0..nodes {
             let own = &mut known[node_at(&self.guide, node as i32)..];
-            [own[record::COST], own[record::COST_STAYING]] = values[node];
-            let entries = &mut own[record::ENTRIES..][..self.guide.ground_moves as usize + 1];
-            for (place, entry) in entries.iter_mut().zip(self.entries(node, &values)) {
-                *place = entry;
+            [own[record::COST], own[record::COST_STAYING]] = self.values[node];
+            let entries = &mut own[record::ENTRIES..][..=self.moves()];
+            for (place, (cost, bits)) in entries.iter_mut().zip(self.entries(node)) {
+                let excess = if cost < HOPELESS { cost - self.values[node][0] } else { cost };
+                *place = (excess.clamp(0, entry::MOST) << entry::COST_BITS) | bits;
             }
             entries.sort_unstable();
         }
         known
     }
 
-    fn entries(&self, node: usize, values: &[[i32; 2]]) -> impl Iterator<Item = i32> {
-        let value = |attempt: &Try| match attempt.node {
+    /// The least cost of these moves, if it is under `least`. Risk only adds to a cost, so it is
+    /// measured just for moves that would win without it.
+    fn cheapest(&mut self, node: usize, plans: Range<usize>, mut least: i32) -> i32 {
+        loop {
+            let mut hopeful = (HOPELESS, 0);
+            for plan in plans.clone() {
+                let (meant, mistimed) = self.meant[node * self.moves() + plan];
+                let value = self.value(meant);
+                match mistimed {
+                    _ if value >= least => {}
+                    Some(tries) => least = least.min(value + self.risk(value, tries)),
+                    None => hopeful = hopeful.min((value, plan)),
+                }
+            }
+            let (value, plan) = hopeful;
+            if value >= least {
+                return least;
+            }
+            let tries = std::array::from_fn(|n| self.attempt(node, plan, slip_of(n as i32 + 1)));
+            let index = node * self.moves() + plan;
+            self.meant[index].1 = NonZeroU32::new(self.mistimed.len() as u32);
+            self.mistimed.push(tries);
+        }
+    }
+
+    fn value(&self, attempt: Try) -> i32 {
+        match attempt.node {
             WON => i32::from(attempt.cost),
             LOST => HOPELESS,
             node => {
-                let [any, staying] = values[node as usize];
+                let [any, staying] = self.values[node as usize];
                 i32::from(attempt.cost) + staying.min(any + i32::from(attempt.rush))
             }
-        };
-        let pack = |cost: i32, low: i32| (cost.min(HOPELESS) << entry::COST_BITS) | low;
-        let count = self.guide.ground_moves as usize;
-        let moves = (0..).zip(&self.tries[node * count..][..count]);
-        let moves = moves.map(move |(plan, tries)| {
-            let meant = value(&tries[0]);
-            let mut risk = 0;
-            for n in 1..TRIES {
-                risk += regret(&self.guide, meant, value(&tries[n]), slip_of(n as i32));
-            }
-            let plain = tries.iter().all(|attempt| !attempt.left_ground);
-            pack(meant + risk, plan | (entry::PLAIN * bit(plain)))
-        });
-        let shortcut = self.shortcuts[node].as_ref().map_or(HOPELESS, value);
-        moves.chain([pack(shortcut, entry::ROUTE)])
-    }
-}
-
-impl From<Outcome> for Try {
-    fn from(outcome: Outcome) -> Self {
-        Self {
-            node: outcome.node,
-            cost: outcome.cost as u16,
-            rush: outcome.rush as u16,
-            left_ground: outcome.left_ground,
         }
+    }
+
+    fn risk(&self, as_meant: i32, tries: NonZeroU32) -> i32 {
+        let tries = (1..).zip(&self.mistimed[tries.get() as usize]);
+        tries.map(|(n, &attempt)| regret(&self.guide, as_meant, self.value(attempt), slip_of(n))).sum()
+    }
+
+    /// The cost and the low bits of each of a node's entries.
+    fn entries(&self, node: usize) -> impl Iterator<Item = (i32, i32)> {
+        let moves = (0..).zip(&self.meant[node * self.moves()..][..self.moves()]);
+        let moves = moves.map(|(plan, &(meant, mistimed))| {
+            let value = self.value(meant);
+            let Some(tries) = mistimed else {
+                return (value, plan | entry::ROUGH);
+            };
+            let mut all = self.mistimed[tries.get() as usize].iter().chain([&meant]);
+            let plain = all.all(|attempt| !attempt.left_ground);
+            (value + self.risk(value, tries), plan | (entry::PLAIN * bit(plain)))
+        });
+        let shortcut = self.shortcuts[node].map_or(HOPELESS, |way| self.value(way));
+        moves.chain([(shortcut, entry::ROUTE)])
     }
 }
 
@@ -185,6 +223,7 @@ fn standing(rules: &Rules, x: i32, y: i32, vx: i32) -> Dream {
     Dream {
         hero,
         stomped: 0,
+clearance: 0,
         grounded: 64,
         time: 0,
     }

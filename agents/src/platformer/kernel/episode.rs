@@ -33,7 +33,7 @@ pub fn advance(
     while state[at::STATUS] == status::RUNNING && state[at::X] < goal && brain[mind::STEPS] < budget {
         let clock = brain[mind::CLOCK];
         // Either player allows for the base lag, by asking now for what it wants then.
-        let mut wanted = 0i32;
+        let mut wanted = brain[mind::HELD];
         if guide.scripted != 0 {
             let line = brain[mind::PLAN];
             wanted = known[route_at(&guide, line) + 2];

@@ -92,6 +92,8 @@ fn distance(state: &[i32], sprite: &Sprite) -> i32 {
 pub struct Dream {
     pub hero: Hero,
     pub stomped: i32,
+    /// The least sideways distance that it has had from an enemy at about its height.
+    pub clearance: i32,
     /// Ticks on the ground in a row.
     pub grounded: i32,
     /// Ticks since the observation.
@@ -115,7 +117,11 @@ pub fn imagine(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32],
             let x = scratch[now + 2 * index as usize];
             let y = scratch[now + 2 * index as usize + 1];
             let height = scratch[traits + 1];
-            if touches(&dream.hero, x, y, scratch[traits], height) && (dream.stomped >> index) & 1 == 0 {
+            let gap = (dream.hero.body.x - x).abs() - scratch[traits];
+            if (dream.hero.body.y - y).abs() < 5 * TILE {
+                dream.clearance = dream.clearance.min(gap);
+            }
+            if gap < 0 && touches(&dream.hero, x, y, scratch[traits], height) && (dream.stomped >> index) & 1 == 0 {
                 if scratch[traits + 2] != 0 && is_stomp(&dream.hero, y) {
                     bounce(stage, rules, state, &mut dream.hero, y - (height >> 1));
                     dream.stomped |= 1i32 << index;

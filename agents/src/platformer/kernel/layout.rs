@@ -8,7 +8,7 @@ use seta_envs::platformer::sim::layout::*;
 /// Costs are in sixteenths of a tick.
 pub const TICK: i32 = 16;
 /// The cost of a place from which the planner knows no way on. Such costs are not added up.
-pub const HOPELESS: i32 = 1 << 22;
+pub const HOPELESS: i32 = 1 << 27;
 /// Speeds in the table, from running left to running right.
 pub const SPEEDS: i32 = 9;
 
@@ -59,6 +59,7 @@ t9: 26,
 t10: 27,
 t11: 28,
 t12: 29,
+t13: 30,
     }
 }
 
@@ -75,14 +76,17 @@ pub mod record {
     pub const ENTRIES: usize = 3;
 }
 
-/// An entry of a node is its cost, above these bits.
+/// An entry of a node: by how much a move costs more than the node's cheapest, above these bits.
 pub mod entry {
     pub const COST_BITS: i32 = 8;
+    pub const MOST: i32 = 1 << 22;
+    /// The cost leaves out the risk, since the move is not the cheapest even so.
+    pub const ROUGH: i32 = 128;
     /// The move stays on the ground, even when mistimed.
-    pub const PLAIN: i32 = 128;
-    pub const MOVE: i32 = 127;
+    pub const PLAIN: i32 = 64;
+    pub const MOVE: i32 = 63;
     /// In place of a move: follow the route from the node's tick. As a plan: plus that tick.
-    pub const ROUTE: i32 = 127;
+    pub const ROUTE: i32 = 63;
 }
 
 words! {

@@ -43,6 +43,7 @@ pub fn look(
     let mut dream = Dream {
         hero: load_hero(rules, state),
         stomped: 0,
+clearance: 0,
         grounded: brain[mind::GROUNDED],
         time: 0,
     };
@@ -127,6 +128,7 @@ fn choose(
         // What the move costs before it is tried, and the part of that which a try does not show.
         let mut tabled = 0i32;
         let mut extra = 0i32;
+let mut trusted = false;
         if node >= 0 {
             let offer = known[here + record::ENTRIES + index as usize];
             plan = offer & entry::MOVE;
@@ -134,7 +136,11 @@ fn choose(
                 worth_a_try = known[here + record::ROUTE_TICK] >= 0;
                 plan += known[here + record::ROUTE_TICK];
             }
-            tabled = offer >> entry::COST_BITS;
+            tabled = known[here + record::COST] + (offer >> entry::COST_BITS);
+            if offer >> entry::COST_BITS == entry::MOST {
+                tabled = HOPELESS;
+            }
+            trusted = offer & entry::ROUGH == 0;
             least = tabled + guide.t3;
             if move_of(known, guide, plan).release > 0 {
                 extra = (rush(guide, dream.grounded) * caution) >> 4;
@@ -144,6 +150,7 @@ fn choose(
                 extra += ((whim & 255) as i32 * restless * TICK) >> 10;
                 tabled = 0;
                 least = 0;
+ trusted = false;
             } else if offer & entry::PLAIN != 0 && index + scratch[ENEMIES] == 0 {
                 brain[mind::PLAN] = plan;
                 brain[mind::BEGAN] = now;
@@ -161,7 +168,7 @@ fn choose(
             count = 0;
         } else if worth_a_try {
             // The table's word stands, unless the exact state is much worse than its node.
-            let doubt = guide.death * guide.t9 / 16 * bit(tabled > 0);
+            let doubt = guide.death * guide.t9 / 16 * bit(trusted);
             let mut terrain = 0i32;
             let mut as_meant = 0i32;
             let mut cost = tabled + extra;
@@ -174,9 +181,13 @@ fn choose(
                     as_meant = value;
                     terrain = value;
                     extra += weighted(outcome.threat, slip);
+                    if value >= HOPELESS || (trusted && outcome.clearance > guide.t13 * PX) {
+                        attempt = tries;
+                    }
+                } else if outcome.threat > 0 {
+                    extra += (weighted(outcome.threat, slip) * caution) >> 4;
                 } else {
                     terrain += (regret(guide, as_meant, value, slip) * caution) >> 4;
-                    extra += (weighted(outcome.threat, slip) * caution) >> 4;
                 }
                 cost = tabled.max(terrain - doubt) + extra;
                 attempt += 1;

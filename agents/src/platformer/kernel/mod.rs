@@ -9,4 +9,4 @@ mod rehearsal;
 pub(super) use episode::advance;
 pub(super) use imagine::{Dream, IMAGINED, SCRATCH};
 pub(super) use layout::*;
-pub(super) use rehearsal::{LOST, Outcome, TRIES, WON, node_of, regret, rehearse, slip_of};
+pub(super) use rehearsal::{LOST, TRIES, WON, node_of, regret, rehearse, slip_of};

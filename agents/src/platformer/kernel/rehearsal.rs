@@ -24,6 +24,7 @@ pub struct Outcome {
     /// What it would cost to jump again at once.
     pub rush: i32,
     pub left_ground: bool,
+    pub clearance: i32,
 }
 
 /// The node that stands for a player who is ready for a new move, else `LOST`.
@@ -110,6 +111,7 @@ pub fn rehearse(
         hero: copy_hero(&from.hero),
         stomped: from.stomped,
         grounded: from.grounded,
+ clearance: HOPELESS,
         time: from.time,
     };
     let mut pattern = move_of(known, guide, plan);
@@ -123,8 +125,10 @@ pub fn rehearse(
         threat: 0,
         rush: 0,
         left_ground: false,
+clearance: 0,
     };
     let mut ticks = 0i32;
+    let mut haste = 0i32;
     let mut next_look = guide.look;
     let mut end = variable(HORIZON);
     while ticks < end {
@@ -134,17 +138,17 @@ pub fn rehearse(
         if outcome.node != LOST {
             // The move is over. A hit now could still be dodged, the better the later it comes.
             if hit {
-                outcome.threat = outcome.threat.max(guide.death >> (1 + 4 * (guide.tail + ticks - end) / guide.tail));
+                outcome.threat = guide.death >> (1 + 4 * (guide.tail + ticks - end) / guide.tail);
                 end = 0;
             }
         } else {
-            let haste = (dream.hero.vx.abs() - guide.pace).max(0);
-            outcome.cost += TICK + haste * guide.t0 / guide.speed_step;
+            haste += (dream.hero.vx.abs() - guide.pace).max(0);
+            outcome.cost += TICK;
             outcome.left_ground = outcome.left_ground || !dream.hero.ground;
-            if hit && outcome.threat == 0 {
-                outcome.threat = guide.death - ticks * TICK;
-            }
-            if dream.hero.body.y > (rules.rows + 1) * TILE {
+            if hit {
+                outcome.threat = guide.death;
+                end = 0;
+            } else if dream.hero.body.y > (rules.rows + 1) * TILE {
                 end = 0;
             } else if dream.hero.body.x > rules.exit {
                 outcome.node = WON;
@@ -159,6 +163,8 @@ pub fn rehearse(
             }
         }
     }
+    outcome.cost += haste * guide.t0 / guide.speed_step;
+    outcome.clearance = dream.clearance;
     scratch[IMAGINED] += ticks;
     outcome
 }
