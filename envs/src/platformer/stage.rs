@@ -3,7 +3,7 @@
 use super::legend::Tile;
 use super::physics::SpriteKind;
 use super::sim::layout::*;
-use super::sim::sprite::{NONE, Sprite, load_sprite, slot};
+use super::sim::sprite::{Sprite, load_sprite, slot};
 use super::{Legend, Level, Physics, sim};
 use crate::InputError;
 use std::str::FromStr;
@@ -50,6 +50,11 @@ impl Stage {
         }
         rules.sprites = at::USED as i32 + (changing + 31) / 32;
 
+        rules.arounds = words.len() as i32;
+        for (x, y) in level.cells() {
+            words.push(around_bits(&words, &rules, x as i32, y as i32));
+        }
+
         rules.spawns = words.len() as i32;
         let spawns = spawns(&level, &physics);
         let first_spawn = words.len() + level.width + 1;
@@ -84,6 +89,8 @@ impl Stage {
         state[at::X] = column as i32 * TILE + 8 * PX;
         state[at::Y] = row * TILE + 15 * PX;
         state[at::FACING] = 1;
+        state[at::FUSE] = self.rules.cannon_period;
+        state[at::DOUBT] = around::ON_HIDDEN;
         state[at::VIEW] = i32::MAX;
         self.step(&mut state, 0);
         state
@@ -244,6 +251,21 @@ fn kind(sprite: &SpriteKind, physics: &Physics) -> Kind {
         wait: sprite.wait.into(),
         shy: fixed(sprite.shy),
     }
+}
+
+fn around_bits(words: &[i32], rules: &Rules, x: i32, y: i32) -> i32 {
+    let mut all = 0;
+    for index in 0..around::COLUMNS * around::ROWS {
+        let column = x + index / around::ROWS - around::LEFT;
+        let row = y + index % around::ROWS - around::ABOVE;
+        let bits = words[cell_index(rules, column, row) as usize];
+        all |= bit(bits & cell::SOLID != 0) << index;
+        if row == y + 1 {
+            all |= around::ON_BRICK * bit(bits & cell::BRICK != 0);
+            all |= around::ON_HIDDEN * bit(bits & cell::SOLID == cell::STOPS_RISE);
+        }
+    }
+    all
 }
 
 /// By column, then row.

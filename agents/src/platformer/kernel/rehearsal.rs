@@ -200,10 +200,9 @@ fn mistime(stage: &[i32], rules: &Rules, state: &[i32], guide: &Guide, hero: &mu
     let deviation = (((hero.vx.abs() * slack) >> 4) + guide.t1 * (PX >> 1)).min(TILE - PX);
     let dx = deviation * heading * (1 - 2 * bit(slip < 0));
     for _each in 0..slip.abs() {
-        move_x(stage, rules, state, &mut hero.body, dx);
+        hero.body.x = move_body(stage, rules, state, &hero.body, dx, 0, false).x.max(0);
     }
-    hero.body.x = hero.body.x.max(0);
     if hero.ground {
-        hero.ground = move_y(stage, rules, state, &mut hero.body, 1);
+        hero.ground = move_body(stage, rules, state, &hero.body, 0, 1, true).floor;
     }
 }

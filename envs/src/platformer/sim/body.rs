@@ -15,108 +15,158 @@ pub struct Body {
     pub y: i32,
     pub half_width: i32,
     pub height: i32,
-    /// The cell that last stopped it from the side or from above.
-    pub hit_column: i32,
-    pub hit_row: i32,
+}
+
+/// Where a move has ended, and what stopped it.
+#[cfg_attr(feature = "gpu", derive(CubeType))]
+#[derive(Clone, Copy, Debug)]
+pub struct Moved {
+    pub x: i32,
+    pub y: i32,
+    /// The row of a wall and the column of a ceiling, or [`NONE`].
+    pub wall_row: i32,
+    pub ceiling_column: i32,
+    pub ceiling_row: i32,
+    pub floor: bool,
 }
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn body(x: i32, y: i32, half_width: i32, height: i32) -> Body {
-    Body {
+    Body { x, y, half_width, height }
+}
+
+/// Moves sideways by less than a tile, and then up or down. `grounded` says that the last move
+/// ended on a floor.
+///
+/// Most moves pass through open air or along a floor, which one word of the stage shows. Only the
+/// others probe cell by cell.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn move_body(stage: &[i32], rules: &Rules, state: &[i32], body: &Body, dx: i32, dy: i32, grounded: bool) -> Moved {
+    let column = body.x >> TILE_BITS;
+    let row = body.y >> TILE_BITS;
+    let resting = grounded && dy > 0;
+    let rise = dy.min(0);
+    let fall = (dy + PX).max(0) * bit(!resting);
+    let top = ((body.y + rise - body.height) >> TILE_BITS) - row + around::ABOVE;
+    let bottom = ((body.y + fall) >> TILE_BITS) - row + around::ABOVE;
+    let inside = (column as u32) < rules.columns as u32 && (row as u32) < rules.rows as u32;
+
+    let mut clear = false;
+    if inside && top >= 0 && bottom < around::ROWS {
+        let near = stage[(rules.arounds + column * rules.rows + row) as usize];
+        let left = around_column(body.x + dx.min(0) - body.half_width, column);
+        let right = around_column(body.x + dx.max(0) + body.half_width, column);
+        let rows = ((2i32 << bottom) - (1i32 << top)) * around::TOPS;
+        let swept = rows & ((1i32 << (right + around::ROWS)) - (1i32 << left));
+        let below = 1i32 << (around_column(body.x + dx, column) + around::ABOVE + 1);
+        let floor = below * bit(resting);
+        clear = near & (swept | floor | state[at::DOUBT]) == floor;
+    }
+    if clear {
+        Moved {
+            x: body.x + dx,
+            y: body.y + dy * bit(!resting),
+            wall_row: NONE,
+            ceiling_column: NONE,
+            ceiling_row: 0,
+            floor: resting,
+        }
+    } else {
+        probe(stage, rules, state, body.x, body.y, body.half_width, body.height, dx, dy)
+    }
+}
+
+/// The first [`around`] bit of the column that holds `x`.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn around_column(x: i32, centre: i32) -> i32 {
+    ((x >> TILE_BITS) - centre + around::LEFT) * around::ROWS
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+#[allow(clippy::too_many_arguments)]
+fn probe(stage: &[i32], rules: &Rules, state: &[i32], x: i32, y: i32, half_width: i32, height: i32, dx: i32, dy: i32) -> Moved {
+    let mut moved = Moved {
         x,
         y,
-        half_width,
-        height,
-        hit_column: 0,
-        hit_row: 0,
-    }
-}
-
-/// Moves sideways by less than a tile, and says whether a wall stopped it.
-#[cfg_attr(feature = "gpu", cube)]
-#[inline(always)]
-pub fn move_x(stage: &[i32], rules: &Rules, state: &[i32], body: &mut Body, dx: i32) -> bool {
-    let column = (leading_edge(&*body, dx) + dx) >> TILE_BITS;
-    let mut blocked = false;
+        wall_row: NONE,
+        ceiling_column: NONE,
+        ceiling_row: 0,
+        floor: false,
+    };
     if dx != 0 {
-        let mut row = (body.y - body.height) >> TILE_BITS;
-        // The cell that holds the feet never blocks.
-        let last = (body.y >> TILE_BITS) - bit(column == body.x >> TILE_BITS);
-        while row <= last {
-            if cell_at(stage, rules, state, column, row) & cell::STOPS_SIDE != 0 {
-                blocked = true;
-                body.hit_column = column;
-                body.hit_row = row;
-            }
-            row += 1;
+        probe_x(stage, rules, state, &mut moved, half_width, height, dx);
+    }
+    probe_y(stage, rules, state, &mut moved, half_width, height, dy);
+    moved
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn probe_x(stage: &[i32], rules: &Rules, state: &[i32], moved: &mut Moved, half_width: i32, height: i32, dx: i32) {
+    let column = (leading_edge(moved.x, half_width, dx) + dx) >> TILE_BITS;
+    let mut row = (moved.y - height) >> TILE_BITS;
+    // The cell that holds the feet never blocks.
+    let last = (moved.y >> TILE_BITS) - bit(column == moved.x >> TILE_BITS);
+    while row <= last {
+        if cell_at(stage, rules, state, column, row) & cell::STOPS_SIDE != 0 {
+            moved.wall_row = row;
         }
+        row += 1;
     }
-    if blocked {
-        snap_x(body, dx);
+    if moved.wall_row == NONE {
+        moved.x += dx;
     } else {
-        body.x += dx;
+        moved.x = snapped(moved.x, half_width, dx);
     }
-    blocked
 }
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn leading_edge(body: &Body, dx: i32) -> i32 {
-    if dx > 0 {
-        body.x + body.half_width
-    } else {
-        body.x - body.half_width
-    }
+pub fn leading_edge(x: i32, half_width: i32, dx: i32) -> i32 {
+    if dx > 0 { x + half_width } else { x - half_width }
 }
 
-/// Puts the leading edge at the end of the column that it is in.
+/// The `x` that puts the leading edge at the end of the column that it is in.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn snap_x(body: &mut Body, dx: i32) {
-    let start = (leading_edge(&*body, dx) >> TILE_BITS) << TILE_BITS;
-    if dx > 0 {
-        body.x = start + TILE - PX - body.half_width;
-    } else {
-        body.x = start + body.half_width;
-    }
+pub fn snapped(x: i32, half_width: i32, dx: i32) -> i32 {
+    let start = (leading_edge(x, half_width, dx) >> TILE_BITS) << TILE_BITS;
+    if dx > 0 { start + TILE - PX - half_width } else { start + half_width }
 }
 
-/// Moves up or down, and says whether a ceiling or a floor stopped it.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn move_y(stage: &[i32], rules: &Rules, state: &[i32], body: &mut Body, dy: i32) -> bool {
-    let own = body.x >> TILE_BITS;
-    // A body is at most a tile wide, so one corner at most is in another column.
-    let left = (body.x - body.half_width) >> TILE_BITS;
-    let right = (body.x + body.half_width) >> TILE_BITS;
-    let other = left + right - own;
+fn probe_y(stage: &[i32], rules: &Rules, state: &[i32], moved: &mut Moved, half_width: i32, height: i32, dy: i32) {
+    let own = moved.x >> TILE_BITS;
+    // A body is under a tile wide, so one corner at most is in another column.
+    let other = ((moved.x - half_width) >> TILE_BITS) + ((moved.x + half_width) >> TILE_BITS) - own;
     let mut rest = dy;
-    let mut blocked = false;
-    while rest != 0 && !blocked {
+    while rest != 0 {
         let piece = rest.max(-STRIDE).min(STRIDE);
-        let mut row = (body.y + piece + PX) >> TILE_BITS;
+        let mut row = (moved.y + piece + PX) >> TILE_BITS;
         let mut stops = variable(cell::STOPS_FALL);
         if dy < 0 {
-            row = (body.y + piece - body.height) >> TILE_BITS;
+            row = (moved.y + piece - height) >> TILE_BITS;
             stops = cell::STOPS_RISE;
         }
-        if row != body.y >> TILE_BITS && cell_at(stage, rules, state, own, row) & stops != 0 {
-            blocked = true;
-            body.hit_column = own;
-        } else if other != own && cell_at(stage, rules, state, other, row) & stops != 0 {
-            blocked = true;
-            body.hit_column = other;
-        }
-        if !blocked {
-            body.y += piece;
-            rest -= piece;
-        } else if dy < 0 {
-            body.hit_row = row;
-            body.y = (((body.y - body.height) >> TILE_BITS) << TILE_BITS) + body.height;
+        let by_own = row != moved.y >> TILE_BITS && cell_at(stage, rules, state, own, row) & stops != 0;
+        if by_own || (other != own && cell_at(stage, rules, state, other, row) & stops != 0) {
+            rest = 0;
+            if dy < 0 {
+                moved.ceiling_column = (if by_own { own } else { other }).max(0);
+                moved.ceiling_row = row;
+                moved.y = (((moved.y - height) >> TILE_BITS) << TILE_BITS) + height;
+            } else {
+                moved.floor = true;
+                moved.y = (((moved.y - PX) >> TILE_BITS) << TILE_BITS) + TILE - PX;
+            }
         } else {
-            body.y = (((body.y - PX) >> TILE_BITS) << TILE_BITS) + TILE - PX;
+            moved.y += piece;
+            rest -= piece;
         }
     }
-    blocked
 }

@@ -69,10 +69,10 @@ pub fn copy_hero(hero: &Hero) -> Hero {
     }
 }
 
-/// Moves the player by one tick, and says whether its head hit a cell.
+/// Moves the player by one tick.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, held: i32) -> bool {
+pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, held: i32) -> Moved {
     hero.was_ground = hero.ground;
     if hero.ground {
         hero.ducking = hero.large && held & button::DOWN != 0;
@@ -101,18 +101,16 @@ pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, h
         hero.vx = 0;
     }
 
-    if move_x(stage, rules, state, &mut hero.body, hero.vx) {
-        hero.vx = 0;
-    }
-    let blocked = move_y(stage, rules, state, &mut hero.body, hero.vy);
-    let bumped = blocked && hero.vy < 0;
-    hero.ground = blocked && hero.vy > 0;
-    if bumped {
+    let moved = move_body(stage, rules, state, &hero.body, hero.vx, hero.vy, hero.ground);
+    hero.body.x = moved.x;
+    hero.body.y = moved.y;
+    hero.ground = moved.floor;
+    if moved.ceiling_column != NONE {
         hero.jump = 0;
         hero.vy = 0;
     }
-    if hero.body.x < 0 {
-        hero.body.x = 0;
+    if moved.wall_row != NONE || moved.x < 0 {
+        hero.body.x = moved.x.max(0);
         hero.vx = 0;
     }
 
@@ -121,7 +119,7 @@ pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, h
     if !hero.ground {
         hero.vy = (hero.vy + rules.gravity).min(TOP_SPEED);
     }
-    bumped
+    moved
 }
 
 /// What these buttons add to the speed in a tick.
@@ -144,10 +142,10 @@ pub fn direction(held: i32) -> i32 {
 
 /// Springs off a sprite whose middle is at height `from`.
 #[cfg_attr(feature = "gpu", cube)]
-#[inline(always)]
+#[inline]
 pub fn bounce(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, from: i32) {
     let dy = from - hero.body.y;
-    move_y(stage, rules, state, &mut hero.body, dy);
+    hero.body.y = move_body(stage, rules, state, &hero.body, 0, dy, false).y;
     hero.jump = rules.bounce_ticks;
     hero.vy = -hero.jump * rules.jump_speed;
     hero.ground = false;

@@ -13,6 +13,9 @@ pub const WHOLE: i32 = 1 << 16;
 /// No body falls faster, which keeps products in range when there is no drag.
 pub const TOP_SPEED: i32 = 4 * TILE;
 
+/// No kind, row, column or origin. A sprite of this kind has been removed.
+pub const NONE: i32 = -1;
+
 /// The bits of an action.
 pub mod button {
     pub const LEFT: i32 = 1;
@@ -43,6 +46,20 @@ pub mod cell {
     pub const NUMBER_BITS: i32 = 8;
 }
 
+/// The bits that say which cells around a cell ever stop anything: five columns from two to its
+/// left, each of six rows from three above it.
+pub mod around {
+    pub const LEFT: i32 = 2;
+    pub const COLUMNS: i32 = 5;
+    pub const ABOVE: i32 = 3;
+    pub const ROWS: i32 = 6;
+    /// The top bit of each column.
+    pub const TOPS: i32 = 0x0104_1041;
+    /// The row below it has a brick, which may be gone, or a hidden block, which is no floor yet.
+    pub const ON_BRICK: i32 = 1 << 30;
+    pub const ON_HIDDEN: i32 = 1 << 31;
+}
+
 /// Where things are in a state. One bit for each cell that can change follows the header, and
 /// the sprites, oldest first, follow those.
 pub mod at {
@@ -70,8 +87,12 @@ pub mod at {
     pub const COLUMN: usize = 16;
     /// The first and last column and row that were in view a tick ago.
     pub const VIEW: usize = 17;
-    pub const SPRITES: usize = 21;
-    pub const USED: usize = 22;
+    /// Ticks until the cannons fire.
+    pub const FUSE: usize = 21;
+    /// The flags of [`around`](super::around) under which a floor is in doubt.
+    pub const DOUBT: usize = 22;
+    pub const SPRITES: usize = 23;
+    pub const USED: usize = 24;
 }
 
 pub mod status {
@@ -124,6 +145,8 @@ words! {
         flower: 28,
         life: 29,
         fireball: 30,
+        /// Where the [`around`] bits of each cell start, column by column.
+        arounds: 31,
     }
 }
 
@@ -213,6 +236,7 @@ pub fn cell_at(stage: &[i32], rules: &Rules, state: &[i32], column: i32, row: i3
 pub fn use_up(state: &mut [i32], bits: i32) {
     let number = bits >> cell::NUMBER_BITS;
     state[at::USED + (number >> 5) as usize] |= 1i32 << (number & 31);
+    state[at::DOUBT] |= around::ON_BRICK * bit(bits & cell::BRICK != 0);
 }
 
 /// `speed × drag`, rounded, in two halves that each fit 32 bits.

@@ -21,34 +21,39 @@ pub fn spawn(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) {
     let last = (((left + rules.view_x) >> TILE_BITS) + 1).min(rules.columns - 1);
     let highest = (top >> TILE_BITS) - 1;
     let lowest = ((top + rules.view_y) >> TILE_BITS) + 1;
-    let volley = state[at::TICK] % rules.cannon_period == 0;
-    let old_first = state[at::VIEW];
-    let old_last = state[at::VIEW + 1];
-    let old_highest = state[at::VIEW + 2];
-    let old_lowest = state[at::VIEW + 3];
-    let widened = first < old_first || last > old_last;
-    if volley || widened || highest < old_highest || lowest > old_lowest {
-        let mut origin = stage[(rules.spawns + first) as usize];
+    state[at::FUSE] -= 1;
+    let shifted = first != state[at::VIEW] || last != state[at::VIEW + 1];
+    let tilted = highest != state[at::VIEW + 2] || lowest != state[at::VIEW + 3];
+    let volley = state[at::FUSE] == 0;
+    if shifted || tilted || volley {
+        // If the view has only moved right, only its new columns have anything to give.
+        let mut from = first;
+        if !tilted && !volley && first >= state[at::VIEW] {
+            from = first.max(state[at::VIEW + 1] + 1).min(last + 1);
+        }
+        let mut origin = stage[(rules.spawns + from) as usize];
         while origin < stage[(rules.spawns + last + 1) as usize] {
             let source = load_spawn(stage, origin as usize);
-            let was_in_view = source.column >= old_first
-                && source.column <= old_last
-                && source.row >= old_highest
-                && source.row <= old_lowest;
+            let was_in_view = source.column >= state[at::VIEW]
+                && source.column <= state[at::VIEW + 1]
+                && source.row >= state[at::VIEW + 2]
+                && source.row <= state[at::VIEW + 3];
             let due = if source.cannon != 0 { volley } else { !was_in_view };
             if due && source.row >= highest && source.row <= lowest {
                 emit(stage, rules, state, origin);
             }
             origin += Spawn::WORDS as i32;
         }
+        state[at::FUSE] += rules.cannon_period * bit(volley);
+        state[at::VIEW] = first;
+        state[at::VIEW + 1] = last;
+        state[at::VIEW + 2] = highest;
+        state[at::VIEW + 3] = lowest;
     }
-    state[at::VIEW] = first;
-    state[at::VIEW + 1] = last;
-    state[at::VIEW + 2] = highest;
-    state[at::VIEW + 3] = lowest;
 }
 
 #[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
 fn emit(stage: &[i32], rules: &Rules, state: &mut [i32], origin: i32) {
     let source = load_spawn(stage, origin as usize);
     let mut x = source.column * TILE + 8 * PX;
@@ -62,7 +67,8 @@ fn emit(stage: &[i32], rules: &Rules, state: &mut [i32], origin: i32) {
     } else {
         // A cell has one sprite out at a time.
         for index in 0..state[at::SPRITES] {
-            if load_sprite(&*state, slot(rules, index)).origin == origin {
+            let other = load_sprite(&*state, slot(rules, index));
+            if other.origin == origin && other.kind != NONE {
                 wanted = false;
             }
         }

@@ -6,9 +6,6 @@ use seta_core::words;
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 
-/// The kind of a sprite that was removed in this tick, and the origin of one without a spawn.
-pub const NONE: i32 = -1;
-
 words! {
     Sprite, load_sprite {
         kind: 0,
@@ -127,36 +124,29 @@ fn bob(kind: &Kind, plant: &mut Sprite, hero_x: i32) {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 fn walk(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut Sprite) -> i32 {
-    let mut wall = variable(NONE);
-    let mut moved = body(sprite.x, sprite.y, kind.half_width, kind.height);
-    let dx = sprite.facing * kind.speed;
-    let mut at_edge = false;
+    let mut dx = sprite.facing * kind.speed;
     if kind.turns_at_edges != 0 && sprite.base != 0 && dx != 0 {
-        let ahead = (leading_edge(&moved, dx) + dx) >> TILE_BITS;
+        let ahead = (leading_edge(sprite.x, kind.half_width, dx) + dx) >> TILE_BITS;
         let below = cell_at(stage, rules, state, ahead, (sprite.y >> TILE_BITS) + 1);
-        at_edge = below & cell::STOPS_FALL == 0;
+        if below & cell::STOPS_FALL == 0 {
+            sprite.x = snapped(sprite.x, kind.half_width, dx);
+            sprite.facing = -sprite.facing;
+            dx = 0;
+        }
     }
-    if at_edge {
-        snap_x(&mut moved, dx);
+    let from = body(sprite.x, sprite.y, kind.half_width, kind.height);
+    let moved = move_body(stage, rules, state, &from, dx, sprite.vy, sprite.base != 0);
+    if moved.wall_row != NONE {
         sprite.facing = -sprite.facing;
-    } else if move_x(stage, rules, state, &mut moved, dx) {
-        sprite.facing = -sprite.facing;
-        wall = moved.hit_row.max(0);
     }
-
-    let blocked = move_y(stage, rules, state, &mut moved, sprite.vy);
-    let ground = blocked && sprite.vy > 0;
-    if blocked && !ground {
-        sprite.vy = 0;
-    }
-    sprite.vy = dragged(sprite.vy, kind.drag_y);
-    if !ground {
+    sprite.vy = dragged(sprite.vy * bit(moved.ceiling_column == NONE), kind.drag_y);
+    if !moved.floor {
         sprite.vy = (sprite.vy + kind.gravity).min(TOP_SPEED);
     } else if kind.hop != 0 {
         sprite.vy = -kind.hop;
     }
-    sprite.base = bit(ground);
+    sprite.base = bit(moved.floor);
     sprite.x = moved.x;
     sprite.y = moved.y;
-    wall
+    moved.wall_row
 }

@@ -25,62 +25,64 @@ pub fn step(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
         } else if state[at::TICK] >= rules.time_limit {
             state[at::STATUS] = status::OUT_OF_TIME;
         } else {
-            state[at::TICK] += 1;
-            let left = camera(state[at::X], rules.view_x, rules.columns);
-            forget(rules, state, left);
-            spawn(stage, rules, state, left);
-            let missiles = move_sprites(stage, rules, state);
-            move_player(stage, rules, state, held);
-            if missiles {
-                strike_all(stage, rules, state);
-            }
+            tick(stage, rules, state, held);
         }
     }
 }
 
-/// Closes the ranks over the sprites that were removed, or have left the view.
+/// What moving the sprites has shown to need doing, one bit each.
+const REMOVED: i32 = 1;
+const NEAR: i32 = 2;
+const MISSILE: i32 = 4;
+
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn forget(rules: &Rules, state: &mut [i32], left: i32) {
-    let mut kept = 0i32;
-    for index in 0..state[at::SPRITES] {
-        let sprite = load_sprite(&*state, slot(rules, index));
-        let beside = sprite.x < left - FRINGE || sprite.x > left + rules.view_x + FRINGE;
-        if sprite.kind != NONE && !beside && sprite.y <= rules.rows * TILE + DEPTH {
-            if kept != index {
-                store_sprite(state, slot(rules, kept), &sprite);
-            }
-            kept += 1;
-        }
+fn tick(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
+    state[at::TICK] += 1;
+    let left = camera(state[at::X], rules.view_x, rules.columns);
+    spawn(stage, rules, state, left);
+    let chores = move_sprites(stage, rules, state, left);
+    move_player(stage, rules, state, held);
+    if chores & NEAR != 0 {
+        meet_all(stage, rules, state);
     }
-    state[at::SPRITES] = kept;
+    if chores & MISSILE != 0 {
+        strike_all(stage, rules, state);
+    }
+    if chores & REMOVED != 0 {
+        close_ranks(rules, state);
+    }
 }
 
-/// Says whether any is a shell or a fireball.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32]) -> bool {
-    let mut missiles = false;
+fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) -> i32 {
+    let mut chores = 0i32;
     for index in 0..state[at::SPRITES] {
         let own = slot(rules, index);
         let mut sprite = load_sprite(&*state, own);
-        if sprite.kind != NONE {
+        let beside = (sprite.x - left + FRINGE) as u32 > (rules.view_x + 2 * FRINGE) as u32;
+        if sprite.kind == NONE || beside || sprite.y > rules.rows * TILE + DEPTH {
+            state[own] = NONE;
+            chores |= REMOVED;
+        } else {
             let kind = kind_of(stage, rules, sprite.kind);
             let wall = move_sprite(stage, rules, &*state, &kind, &mut sprite, state[at::X]);
-            if wall != NONE && kind.role == role::SHOT {
-                sprite.kind = NONE;
-            }
             store_sprite(state, own, &sprite);
+            // The player has yet to move, by less than a tile.
+            chores |= NEAR * bit((sprite.x - state[at::X]).abs() < kind.reach + TILE);
             if kind.role == role::SHELL || kind.role == role::SHOT {
-                missiles = true;
-                if wall != NONE && kind.role == role::SHELL {
+                chores |= MISSILE;
+                if wall != NONE && kind.role == role::SHOT {
+                    state[own] = NONE;
+                } else if wall != NONE {
                     let column = (sprite.x >> TILE_BITS) - sprite.facing;
                     bump(stage, rules, state, column, wall, true);
                 }
             }
         }
     }
-    missiles
+    chores
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -98,39 +100,57 @@ fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
     }
     state[at::HELD] = held;
 
-    if move_hero(stage, rules, &*state, &mut hero, held) {
-        let column = hero.body.hit_column;
-        bump(stage, rules, state, column, hero.body.hit_row, hero.large);
+    let moved = move_hero(stage, rules, &*state, &mut hero, held);
+    store_hero(state, &hero);
+    if moved.ceiling_column != NONE {
+        bump(stage, rules, state, moved.ceiling_column, moved.ceiling_row, state[at::SIZE] > 0);
     }
-    if hero.body.x > rules.exit {
-        hero.body.x = rules.exit;
-        hero.vx = 0;
+    if state[at::X] > rules.exit {
+        state[at::X] = rules.exit;
+        state[at::VX] = 0;
         state[at::STATUS] = status::CLEARED;
     }
-    let column = hero.body.x >> TILE_BITS;
-    if hero.body.y < rules.rows * TILE + (hero.body.height >> 1) {
+    let column = state[at::X] >> TILE_BITS;
+    let waist = (state[at::Y] - (state[at::HEIGHT] >> 1)) >> TILE_BITS;
+    if waist < rules.rows {
         state[at::COLUMN] = column;
+        let bits = stage[(rules.grid + column * (rules.rows + 2) + (waist + 1).max(0)) as usize];
+        if bits & cell::COIN != 0 && cell_at(stage, rules, &*state, column, waist) != 0 {
+            use_up(state, bits);
+            state[at::COINS] += 1;
+        }
     }
-    let waist = (hero.body.y - (hero.body.height >> 1)) >> TILE_BITS;
-    let bits = cell_at(stage, rules, &*state, column, waist);
-    if bits & cell::COIN != 0 {
-        use_up(state, bits);
-        state[at::COINS] += 1;
-    }
+}
 
-    // The newest sprite is met first.
+/// The newest sprite is met first.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+fn meet_all(stage: &[i32], rules: &Rules, state: &mut [i32]) {
     let mut index = state[at::SPRITES];
     while index > 0 {
         index -= 1;
         let sprite = load_sprite(&*state, slot(rules, index));
         if sprite.kind != NONE {
             let kind = kind_of(stage, rules, sprite.kind);
-            if touches(&hero, sprite.x, sprite.y, kind.reach, kind.height) {
-                meet(stage, rules, state, &mut hero, slot(rules, index));
+            if touches(&load_hero(rules, &*state), sprite.x, sprite.y, kind.reach, kind.height) {
+                meet(stage, rules, state, slot(rules, index));
             }
         }
     }
-    store_hero(state, &hero);
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+fn close_ranks(rules: &Rules, state: &mut [i32]) {
+    let mut kept = 0i32;
+    for index in 0..state[at::SPRITES] {
+        let sprite = load_sprite(&*state, slot(rules, index));
+        if sprite.kind != NONE {
+            store_sprite(state, slot(rules, kept), &sprite);
+            kept += 1;
+        }
+    }
+    state[at::SPRITES] = kept;
 }
 
 #[cfg_attr(feature = "gpu", cube)]

@@ -26,7 +26,8 @@ pub fn is_stomp(hero: &Hero, y: i32) -> bool {
 
 /// The player has touched the sprite in `slot`.
 #[cfg_attr(feature = "gpu", cube)]
-pub fn meet(stage: &[i32], rules: &Rules, state: &mut [i32], hero: &mut Hero, slot: usize) {
+pub fn meet(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize) {
+    let mut hero = load_hero(rules, &*state);
     let mut sprite = load_sprite(&*state, slot);
     let kind = kind_of(stage, rules, sprite.kind);
     let resting = kind.role == role::SHELL && sprite.facing == 0;
@@ -35,8 +36,9 @@ pub fn meet(stage: &[i32], rules: &Rules, state: &mut [i32], hero: &mut Hero, sl
             collect(rules, state, kind.role);
             sprite.kind = NONE;
         }
-    } else if kind.stompable != 0 && is_stomp(&*hero, sprite.y) {
-        bounce(stage, rules, &*state, hero, sprite.y - (kind.height >> 1));
+    } else if kind.stompable != 0 && is_stomp(&hero, sprite.y) {
+        bounce(stage, rules, &*state, &mut hero, sprite.y - (kind.height >> 1));
+        store_hero(state, &hero);
         state[at::SAFE] = 1;
         if kind.role == role::SHELL {
             sprite.facing = bit(resting) * state[at::FACING];
@@ -67,6 +69,7 @@ fn squash(stage: &[i32], rules: &Rules, sprite: &mut Sprite, into: i32) {
         if kind.role == role::SHELL {
             // A new shell has already made its first move.
             sprite.facing = 0;
+            sprite.base = 0;
             sprite.y -= kind.pop;
             sprite.vy = dragged(-kind.pop, kind.drag_y) + kind.gravity;
         }
