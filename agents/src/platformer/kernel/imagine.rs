@@ -49,6 +49,7 @@ pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]
                     sprite.timer += (error * 8) / kind.speed.max(1);
                 } else {
                     sprite.x += (error * 8).max(-TILE).min(TILE);
+ sprite.leeway = 0;
                 }
                 // With its attention full, a nearer enemy pushes out the furthest.
                 let mut place = count;
@@ -142,10 +143,13 @@ pub fn imagine(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32],
 fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], now: usize) {
     for index in 0..scratch[ENEMIES] {
         let own = SEEN + index as usize * PER_ENEMY;
-        let mut sprite = load_sprite(&*scratch, own);
-        let kind = kind_of(stage, rules, sprite.kind);
-        move_sprite(stage, rules, state, &kind, &mut sprite, state[at::X]);
-        store_sprite(scratch, own, &sprite);
+        let kind = kind_of(stage, rules, load_sprite(&*scratch, own).kind);
+        if !stroll(&kind, scratch, own) {
+            let mut sprite = load_sprite(&*scratch, own);
+            move_sprite(stage, rules, state, &kind, &mut sprite, state[at::X]);
+            store_sprite(scratch, own, &sprite);
+        }
+        let sprite = load_sprite(&*scratch, own);
         scratch[now + 2 * index as usize] = sprite.x;
         scratch[now + 2 * index as usize + 1] = sprite.y;
     }

@@ -20,6 +20,8 @@ words! {
         base: 6,
         /// Where its [`Spawn`] is in the stage.
         origin: 7,
+        /// How far a walker can go on before it need look at the cells again.
+        leeway: 8,
     }
 }
 
@@ -41,6 +43,7 @@ pub fn store_sprite(state: &mut [i32], slot: usize, sprite: &Sprite) {
     own[5] = sprite.timer;
     own[6] = sprite.base;
     own[7] = sprite.origin;
+    own[8] = sprite.leeway;
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -56,6 +59,7 @@ pub fn new_sprite(stage: &[i32], rules: &Rules, kind: i32, x: i32, y: i32, facin
         timer: 0,
         base: 0,
         origin: NONE,
+        leeway: 0,
     };
     if traits.motion == motion::PLANT {
         sprite.base = y;
@@ -76,7 +80,22 @@ pub fn add_sprite(rules: &Rules, state: &mut [i32], sprite: &Sprite) {
     }
 }
 
-/// Moves a sprite by one tick. Gives the row of the wall that turned it, else `NONE`.
+/// Moves the sprite at `own` in `words` by one tick if that is simple, and says whether it was.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn stroll(kind: &Kind, words: &mut [i32], own: usize) -> bool {
+    let mut sprite = load_sprite(&*words, own);
+    let simple = sprite.leeway > kind.speed;
+    if simple {
+        sprite.leeway -= kind.speed;
+        sprite.x += sprite.facing * kind.speed;
+        sprite.vy = dragged(sprite.vy, kind.drag_y);
+        store_sprite(words, own, &sprite);
+    }
+    simple
+}
+
+/// Moves any sprite by one tick. Gives the row of the wall that turned it, else `NONE`.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn move_sprite(
@@ -144,6 +163,14 @@ fn walk(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut S
         sprite.vy = (sprite.vy + kind.gravity).min(TOP_SPEED);
     } else if kind.hop != 0 {
         sprite.vy = -kind.hop;
+    }
+    // With floor under its leading edge, nothing can happen until that enters another column.
+    sprite.leeway = 0;
+    if moved.floor && sprite.base != 0 && kind.hop == 0 && dx != 0 && moved.wall_row == NONE {
+        let edge = leading_edge(moved.x, kind.half_width, dx);
+        let below = cell_at(stage, rules, state, edge >> TILE_BITS, (moved.y >> TILE_BITS) + 1);
+        let within = edge & (TILE - 1);
+        sprite.leeway = bit(below & cell::STOPS_FALL != 0) * (if dx > 0 { TILE - within } else { within });
     }
     sprite.base = bit(moved.floor);
     sprite.x = moved.x;

@@ -1,5 +1,6 @@
 //! One tick of the whole world.
 
+use super::body::Moved;
 use super::hero::*;
 use super::layout::*;
 use super::spawn::*;
@@ -41,8 +42,14 @@ fn tick(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
     state[at::TICK] += 1;
     let left = camera(state[at::X], rules.view_x, rules.columns);
     spawn(stage, rules, state, left);
-    let chores = move_sprites(stage, rules, state, left);
-    move_player(stage, rules, state, held);
+    // Sprites go by where the player was, and move before they can be jolted.
+    let hero_x = state[at::X];
+    let moved = move_player(stage, rules, state, held);
+    let mut chores = move_sprites(stage, rules, state, left, hero_x);
+    if moved.ceiling_column != NONE {
+        bump(stage, rules, state, moved.ceiling_column, moved.ceiling_row, state[at::SIZE] > 0);
+        chores |= REMOVED;
+    }
     if chores & NEAR != 0 {
         meet_all(stage, rules, state);
     }
@@ -56,29 +63,34 @@ fn tick(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) -> i32 {
+fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32, hero_x: i32) -> i32 {
     let mut chores = 0i32;
     for index in 0..state[at::SPRITES] {
         let own = slot(rules, index);
-        let mut sprite = load_sprite(&*state, own);
-        let beside = (sprite.x - left + FRINGE) as u32 > (rules.view_x + 2 * FRINGE) as u32;
-        if sprite.kind == NONE || beside || sprite.y > rules.rows * TILE + DEPTH {
+        let before = load_sprite(&*state, own);
+        let beside = (before.x - left + FRINGE) as u32 > (rules.view_x + 2 * FRINGE) as u32;
+        if before.kind == NONE || beside || before.y > rules.rows * TILE + DEPTH {
             state[own] = NONE;
             chores |= REMOVED;
         } else {
-            let kind = kind_of(stage, rules, sprite.kind);
-            let wall = move_sprite(stage, rules, &*state, &kind, &mut sprite, state[at::X]);
-            store_sprite(state, own, &sprite);
-            // The player has yet to move, by less than a tile.
-            chores |= NEAR * bit((sprite.x - state[at::X]).abs() < kind.reach + TILE);
-            if kind.role == role::SHELL || kind.role == role::SHOT {
-                chores |= MISSILE;
+            let kind = kind_of(stage, rules, before.kind);
+            if !stroll(&kind, state, own) {
+                let mut sprite = load_sprite(&*state, own);
+                let wall = move_sprite(stage, rules, &*state, &kind, &mut sprite, hero_x);
+                store_sprite(state, own, &sprite);
                 if wall != NONE && kind.role == role::SHOT {
                     state[own] = NONE;
-                } else if wall != NONE {
+                } else if wall != NONE && kind.role == role::SHELL {
                     let column = (sprite.x >> TILE_BITS) - sprite.facing;
                     bump(stage, rules, state, column, wall, true);
                 }
+            }
+            let after = load_sprite(&*state, own);
+            if kind.role == role::SHELL || kind.role == role::SHOT {
+                chores |= MISSILE;
+            }
+            if (after.x - state[at::X]).abs() < kind.reach && state[at::Y] - after.y > -kind.height {
+                chores |= NEAR;
             }
         }
     }
@@ -87,7 +99,7 @@ fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) -> i
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
+fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) -> Moved {
     let mut hero = load_hero(rules, &*state);
     state[at::SAFE] = (state[at::SAFE] - 1).max(0);
     if direction(held) != 0 && !hero.ducking {
@@ -102,9 +114,6 @@ fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
 
     let moved = move_hero(stage, rules, &*state, &mut hero, held);
     store_hero(state, &hero);
-    if moved.ceiling_column != NONE {
-        bump(stage, rules, state, moved.ceiling_column, moved.ceiling_row, state[at::SIZE] > 0);
-    }
     if state[at::X] > rules.exit {
         state[at::X] = rules.exit;
         state[at::VX] = 0;
@@ -120,6 +129,7 @@ fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
             state[at::COINS] += 1;
         }
     }
+    moved
 }
 
 /// The newest sprite is met first.
@@ -154,6 +164,7 @@ fn close_ranks(rules: &Rules, state: &mut [i32]) {
 }
 
 #[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
 fn shoot(stage: &[i32], rules: &Rules, state: &mut [i32]) {
     let mut flying = 0i32;
     for index in 0..state[at::SPRITES] {

@@ -30,6 +30,7 @@ pub fn meet(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize) {
     let mut hero = load_hero(rules, &*state);
     let mut sprite = load_sprite(&*state, slot);
     let kind = kind_of(stage, rules, sprite.kind);
+    sprite.leeway = 0;
     let resting = kind.role == role::SHELL && sprite.facing == 0;
     if kind.role > role::SHELL {
         if kind.role != role::SHOT {
@@ -92,6 +93,7 @@ fn collect(rules: &Rules, state: &mut [i32], gift: i32) {
 /// A head or a shell has hit a cell: it gives out what it holds or breaks, and jolts whatever
 /// stands on it.
 #[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
 pub fn bump(stage: &[i32], rules: &Rules, state: &mut [i32], column: i32, row: i32, hard: bool) {
     let bits = cell_at(stage, rules, &*state, column, row);
     if bits & (cell::GIVES | cell::BRICK) != 0 {
@@ -120,6 +122,7 @@ pub fn bump(stage: &[i32], rules: &Rules, state: &mut [i32], column: i32, row: i
 #[cfg_attr(feature = "gpu", cube)]
 fn jolt(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize, column: i32, row: i32) {
     let mut sprite = load_sprite(&*state, slot);
+    sprite.leeway = 0;
     if sprite.kind != NONE && (sprite.y - PX) >> TILE_BITS == row - 1 {
         let kind = kind_of(stage, rules, sprite.kind);
         let over = (sprite.x - column * TILE - 8 * PX).abs() < 8 * PX + kind.half_width;
@@ -130,9 +133,9 @@ fn jolt(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize, column: i3
                 sprite.facing = -state[at::FACING];
                 sprite.vy = -JOLT;
             }
-            store_sprite(state, slot, &sprite);
         }
     }
+    store_sprite(state, slot, &sprite);
 }
 
 /// The moving shell or the fireball in `own` strikes the enemies and shells that it overlaps.
