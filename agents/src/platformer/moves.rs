@@ -9,7 +9,7 @@ const RUN_LEFT: i32 = LEFT | SPEED;
 
 /// The speed that a held direction settles at, after the drag.
 pub(super) fn top_speed(rules: &Rules, push: i32) -> i32 {
-    (i64::from(push) * i64::from(rules.drag_x) / i64::from(WHOLE - rules.drag_x)) as i32
+    (i64::from(push) * i64::from(WHOLE - rules.drag_x) / i64::from(rules.drag_x)) as i32
 }
 
 /// Ticks that the highest jump takes on level ground.

@@ -148,7 +148,7 @@ pub(super) fn search(stage: &Stage, opening: &[i32], pass: Pass) -> Search {
                 action,
                 words: from..arena.len(),
             });
-            if cleared || (state[at::STANCE] & 1 != 0 && x > furthest.0) {
+            if cleared || (state[at::GROUND] != 0 && x > furthest.0) {
                 furthest = (x, node);
             }
             if cleared {
@@ -188,14 +188,16 @@ fn key(stage: &Stage, state: &[i32], pass: Pass) -> u64 {
     let fold = |hash: u64, word: i32| {
         (hash.rotate_left(23) ^ word as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15)
     };
-    let airborne = 1 - (state[at::STANCE] & 1);
+    let airborne = 1 - state[at::GROUND];
     let player = [
         state[at::X] >> pass.grain,
         state[at::Y] >> pass.grain,
         state[at::VX] >> (pass.grain - 2),
         airborne * (state[at::VY] >> (pass.grain - 1)),
         state[at::JUMP],
-        state[at::STANCE] & !2,
+        airborne,
+state[at::MAY_JUMP],
+state[at::DUCKING],
         state[at::SIZE],
         state[at::PAUSE],
     ];

@@ -152,7 +152,7 @@ impl Physics {
         within("player.height", p.height, least, 3.0 * tile)?;
         within("player.large_height", p.large_height, p.height, 3.0 * tile)?;
         within("player.drag_x", p.drag_x, 0.0, 0.99)?;
-        within("player.drag_y", p.drag_y, 0.5, 1.0)?;
+        within("player.drag_y", p.drag_y, 0.6, 1.0)?;
         // The top speed, run / (1 - drag_x), stays under a tile a tick.
         within("player.run", p.run, least / 4.0, fastest * (1.0 - p.drag_x))?;
         within("player.walk", p.walk, least / 4.0, p.run)?;
@@ -173,7 +173,7 @@ impl Physics {
                 ("height", s.height, least, 3.0 * tile),
                 ("reach", s.reach, least, 4.0 * tile),
                 ("gravity", s.gravity, 0.0, tile),
-                ("drag_y", s.drag_y, 0.5, 1.0),
+                ("drag_y", s.drag_y, 0.6, 1.0),
                 ("hop", s.hop, 0.0, 3.0 * tile),
                 ("pop", s.pop, -tile, tile),
                 ("rise", s.rise, 0.0, 16.0 * tile),

@@ -45,6 +45,7 @@ impl Stage {
             if bits & cell::CHANGES != 0 {
                 bits |= changing << cell::NUMBER_BITS;
                 changing += 1;
+ rules.has_coins |= bit(bits & cell::COIN != 0);
             }
             words[cell_index(&rules, x as i32, y as i32) as usize] = bits;
         }
@@ -63,6 +64,7 @@ impl Stage {
             (first_spawn + before * Spawn::WORDS) as i32
         }));
         words.extend(spawns.iter().flat_map(Spawn::words));
+        words.extend(Spawn { column: rules.columns + 256, ..Spawn::default() }.words());
         rules.capacity = capacity(&level, &rules, &spawns);
 
         words[..Rules::WORDS].copy_from_slice(&rules.words());
@@ -113,7 +115,7 @@ impl Stage {
 
     pub fn spawns(&self) -> impl Iterator<Item = Spawn> {
         let first = self.words[self.rules.spawns as usize] as usize;
-        let starts = (first..self.words.len()).step_by(Spawn::WORDS);
+        let starts = (first..self.words.len() - Spawn::WORDS).step_by(Spawn::WORDS);
         starts.map(|start| load_spawn(&self.words, start))
     }
 
@@ -185,8 +187,8 @@ fn fixed(pixels: f64, physics: &Physics) -> i32 {
     (pixels / physics.tile * f64::from(TILE)).round() as i32
 }
 
-fn fraction(share: f64) -> i32 {
-    (share * f64::from(WHOLE)).round() as i32
+fn drag(kept: f64) -> i32 {
+    ((1.0 - kept) * f64::from(WHOLE)).round() as i32
 }
 
 fn named(name: &str, physics: &Physics) -> i32 {
@@ -211,8 +213,8 @@ fn rules(level: &Level, physics: &Physics) -> Rules {
         walk: fixed(player.walk),
         run: fixed(player.run),
         standstill: fixed(player.standstill),
-        drag_x: fraction(player.drag_x),
-        drag_y: fraction(player.drag_y),
+        drag_x: drag(player.drag_x),
+        drag_y: drag(player.drag_y),
         gravity: fixed(player.gravity),
         jump_speed: fixed(player.jump_speed),
         jump_ticks: player.jump_ticks.into(),
@@ -240,7 +242,7 @@ fn kind(sprite: &SpriteKind, physics: &Physics) -> Kind {
         height: fixed(sprite.height),
         reach: fixed(sprite.reach),
         gravity: fixed(sprite.gravity),
-        drag_y: fraction(sprite.drag_y),
+        drag_y: drag(sprite.drag_y),
         hop: fixed(sprite.hop),
         pop: fixed(sprite.pop),
         turns_at_edges: sprite.turns_at_edges.into(),

@@ -60,7 +60,7 @@ pub fn advance(
         step(stage, &rules, state, held);
 
         brain[mind::HELD] = held;
-        brain[mind::GROUNDED] = (brain[mind::GROUNDED] + 1) * (state[at::STANCE] & 1);
+        brain[mind::GROUNDED] = (brain[mind::GROUNDED] + 1) * state[at::GROUND];
         brain[mind::CLOCK] = clock + 1;
         brain[mind::STEPS] += 1;
         let stalled = clock - brain[mind::PROGRESSED];

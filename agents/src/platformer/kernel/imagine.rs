@@ -49,7 +49,7 @@ pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]
                     sprite.timer += (error * 8) / kind.speed.max(1);
                 } else {
                     sprite.x += (error * 8).max(-TILE).min(TILE);
- sprite.leeway = 0;
+ unsettle(&mut sprite);
                 }
                 // With its attention full, a nearer enemy pushes out the furthest.
                 let mut place = count;
@@ -143,10 +143,9 @@ pub fn imagine(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32],
 fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], now: usize) {
     for index in 0..scratch[ENEMIES] {
         let own = SEEN + index as usize * PER_ENEMY;
-        let kind = kind_of(stage, rules, load_sprite(&*scratch, own).kind);
-        if !stroll(&kind, scratch, own) {
+        if !drift(stage, rules, scratch, own, state[at::X]) {
             let mut sprite = load_sprite(&*scratch, own);
-            move_sprite(stage, rules, state, &kind, &mut sprite, state[at::X]);
+            walk(stage, rules, state, &mut sprite);
             store_sprite(scratch, own, &sprite);
         }
         let sprite = load_sprite(&*scratch, own);

@@ -47,22 +47,25 @@ pub fn move_body(stage: &[i32], rules: &Rules, state: &[i32], body: &Body, dx: i
     let column = body.x >> TILE_BITS;
     let row = body.y >> TILE_BITS;
     let resting = grounded && dy > 0;
-    let rise = dy.min(0);
-    let fall = (dy + PX).max(0) * bit(!resting);
-    let top = ((body.y + rise - body.height) >> TILE_BITS) - row + around::ABOVE;
-    let bottom = ((body.y + fall) >> TILE_BITS) - row + around::ABOVE;
-    let inside = (column as u32) < rules.columns as u32 && (row as u32) < rules.rows as u32;
-
     let mut clear = false;
-    if inside && top >= 0 && bottom < around::ROWS {
-        let near = stage[(rules.arounds + column * rules.rows + row) as usize];
-        let left = around_column(body.x + dx.min(0) - body.half_width, column);
-        let right = around_column(body.x + dx.max(0) + body.half_width, column);
-        let rows = ((2i32 << bottom) - (1i32 << top)) * around::TOPS;
-        let swept = rows & ((1i32 << (right + around::ROWS)) - (1i32 << left));
-        let below = 1i32 << (around_column(body.x + dx, column) + around::ABOVE + 1);
-        let floor = below * bit(resting);
-        clear = near & (swept | floor | state[at::DOUBT]) == floor;
+    if (column as u32) < rules.columns as u32 && (row as u32) < rules.rows as u32 {
+        let near = stage[index_of(rules.arounds + column * rules.rows + row)];
+        // From here on, positions are counted from the top left of the cells around.
+        let x = (body.x & (TILE - 1)) + around::LEFT * TILE;
+        let y = (body.y & (TILE - 1)) + around::ABOVE * TILE;
+        let left = ((x + dx.min(0) - body.half_width) >> TILE_BITS) * around::ROWS;
+        let right = ((x + dx.max(0) + body.half_width) >> TILE_BITS) * around::ROWS;
+        let columns = around::TOPS & ((2i32 << right) - (1i32 << left));
+        if resting {
+            let top = (y - body.height) >> TILE_BITS;
+            let floor = (2i32 << around::ABOVE) << (((x + dx) >> TILE_BITS) * around::ROWS);
+            let swept = columns * ((2i32 << around::ABOVE) - (1i32 << top));
+            clear = near & (swept | floor | state[at::DOUBT]) == floor;
+        } else {
+            let top = (y + dy.min(0) - body.height) >> TILE_BITS;
+            let bottom = (y + (dy + PX).max(0)) >> TILE_BITS;
+            clear = top >= 0 && bottom < around::ROWS && near & (columns * ((2i32 << bottom) - (1i32 << top))) == 0;
+        }
     }
     if clear {
         Moved {
@@ -76,13 +79,6 @@ pub fn move_body(stage: &[i32], rules: &Rules, state: &[i32], body: &Body, dx: i
     } else {
         probe(stage, rules, state, body.x, body.y, body.half_width, body.height, dx, dy)
     }
-}
-
-/// The first [`around`] bit of the column that holds `x`.
-#[cfg_attr(feature = "gpu", cube)]
-#[inline(always)]
-fn around_column(x: i32, centre: i32) -> i32 {
-    ((x >> TILE_BITS) - centre + around::LEFT) * around::ROWS
 }
 
 #[cfg_attr(feature = "gpu", cube)]

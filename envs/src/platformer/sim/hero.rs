@@ -23,16 +23,15 @@ pub struct Hero {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn load_hero(rules: &Rules, state: &[i32]) -> Hero {
-    let stance = state[at::STANCE];
     Hero {
         body: body(state[at::X], state[at::Y], rules.half_width, state[at::HEIGHT]),
         vx: state[at::VX],
         vy: state[at::VY],
         jump: state[at::JUMP],
-        ground: stance & 1 != 0,
-        was_ground: stance & 2 != 0,
-        may_jump: stance & 4 != 0,
-        ducking: stance & 8 != 0,
+        ground: state[at::GROUND] != 0,
+        was_ground: state[at::WAS_GROUND] != 0,
+        may_jump: state[at::MAY_JUMP] != 0,
+        ducking: state[at::DUCKING] != 0,
         large: state[at::SIZE] > 0,
     }
 }
@@ -46,10 +45,10 @@ pub fn store_hero(state: &mut [i32], hero: &Hero) {
     state[at::VX] = hero.vx;
     state[at::VY] = hero.vy;
     state[at::JUMP] = hero.jump;
-    state[at::STANCE] = bit(hero.ground)
-        | (bit(hero.was_ground) << 1)
-        | (bit(hero.may_jump) << 2)
-        | (bit(hero.ducking) << 3);
+    state[at::GROUND] = bit(hero.ground);
+    state[at::WAS_GROUND] = bit(hero.was_ground);
+    state[at::MAY_JUMP] = bit(hero.may_jump);
+    state[at::DUCKING] = bit(hero.ducking);
 }
 
 /// A copy that shares nothing with the original, in a kernel too.

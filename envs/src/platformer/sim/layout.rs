@@ -8,7 +8,7 @@ use seta_core::words;
 pub const PX: i32 = 1 << 14;
 pub const TILE_BITS: i32 = 18;
 pub const TILE: i32 = 1 << TILE_BITS;
-/// Drag is in 65,536ths.
+/// Drag is the share of a speed that a tick takes away, in 65,536ths.
 pub const WHOLE: i32 = 1 << 16;
 /// No body falls faster, which keeps products in range when there is no drag.
 pub const TOP_SPEED: i32 = 4 * TILE;
@@ -73,8 +73,8 @@ pub mod at {
     pub const VY: usize = 6;
     pub const HEIGHT: usize = 7;
     pub const JUMP: usize = 8;
-    /// Bit 0: on the ground; 1: was so a tick ago; 2: may jump; 3: ducking.
-    pub const STANCE: usize = 9;
+    /// 1 or 0, like `WAS_GROUND`, `MAY_JUMP` and `DUCKING`.
+    pub const GROUND: usize = 9;
     pub const FACING: usize = 10;
     /// 0 small, 1 large, 2 with fire.
     pub const SIZE: usize = 11;
@@ -85,14 +85,19 @@ pub mod at {
     pub const LIVES: usize = 15;
     /// The player's last column inside the level, which is where a fall is booked.
     pub const COLUMN: usize = 16;
-    /// The first and last column and row that were in view a tick ago.
+    /// The first and last column and row that were in view at the last survey.
     pub const VIEW: usize = 17;
     /// Ticks until the cannons fire.
     pub const FUSE: usize = 21;
     /// The flags of [`around`](super::around) under which a floor is in doubt.
     pub const DOUBT: usize = 22;
-    pub const SPRITES: usize = 23;
-    pub const USED: usize = 24;
+    pub const WAS_GROUND: usize = 23;
+    pub const MAY_JUMP: usize = 24;
+    pub const DUCKING: usize = 25;
+    /// The range of the view's left edge within which no spawn enters or leaves it.
+    pub const QUIET: usize = 26;
+    pub const SPRITES: usize = 28;
+    pub const USED: usize = 29;
 }
 
 pub mod status {
@@ -115,7 +120,8 @@ words! {
         grid: 2,
         /// Where the kinds of sprite start.
         kinds: 3,
-        /// Where the index starts that gives each column's first [`Spawn`].
+        /// Where the index starts that gives each column's first [`Spawn`]. The last spawn is
+        /// a blank, far beyond the level.
         spawns: 4,
         /// Where the sprites start in a state, and how many fit.
         sprites: 5,
@@ -147,6 +153,7 @@ words! {
         fireball: 30,
         /// Where the [`around`] bits of each cell start, column by column.
         arounds: 31,
+        has_coins: 32,
     }
 }
 
@@ -202,7 +209,7 @@ pub mod role {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn kind_of(stage: &[i32], rules: &Rules, kind: i32) -> Kind {
-    load_kind(stage, rules.kinds as usize + kind as usize * Kind::WORDS)
+    load_kind(stage, index_of(rules.kinds + kind * Kind::WORDS as i32))
 }
 
 /// Where a cell is in the stage. Past the sides the edge column repeats; above and below is empty.
@@ -239,11 +246,20 @@ pub fn use_up(state: &mut [i32], bits: i32) {
     state[at::DOUBT] |= around::ON_BRICK * bit(bits & cell::BRICK != 0);
 }
 
-/// `speed × drag`, rounded, in two halves that each fit 32 bits.
+/// A speed less the share `drag` of it. Its last four bits are rounded off in that share, so that
+/// the product fits 32 bits; a falling speed therefore never quite dies away on a floor.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn dragged(speed: i32, drag: i32) -> i32 {
-    ((speed >> 7) * drag + (((speed & 127) * drag) >> 7) + 256) >> 9
+    speed - ((((speed + 8) >> 4) * drag + 2048) >> 12)
+}
+
+/// A number that is not negative, as an index. Going by `u32` spares the CPU an overflow check.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn index_of(number: i32) -> usize {
+    let unsigned = number as u32;
+    unsigned as usize
 }
 
 /// 1 for true, 0 for false.

@@ -16,23 +16,25 @@ pub fn camera(centre: i32, view: i32, tiles: i32) -> i32 {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn spawn(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) {
+    state[at::FUSE] -= 1;
+    if left < state[at::QUIET] || left >= state[at::QUIET + 1] || state[at::FUSE] == 0 {
+        survey(stage, rules, state, left);
+    }
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+fn survey(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) {
+    let first = (left >> TILE_BITS) - 1;
+    let last = ((left + rules.view_x) >> TILE_BITS) + 1;
     let top = camera(state[at::Y], rules.view_y, rules.rows);
-    let first = ((left >> TILE_BITS) - 1).max(0);
-    let last = (((left + rules.view_x) >> TILE_BITS) + 1).min(rules.columns - 1);
     let highest = (top >> TILE_BITS) - 1;
     let lowest = ((top + rules.view_y) >> TILE_BITS) + 1;
-    state[at::FUSE] -= 1;
-    let shifted = first != state[at::VIEW] || last != state[at::VIEW + 1];
-    let tilted = highest != state[at::VIEW + 2] || lowest != state[at::VIEW + 3];
     let volley = state[at::FUSE] == 0;
-    if shifted || tilted || volley {
-        // If the view has only moved right, only its new columns have anything to give.
-        let mut from = first;
-        if !tilted && !volley && first >= state[at::VIEW] {
-            from = first.max(state[at::VIEW + 1] + 1).min(last + 1);
-        }
-        let mut origin = stage[(rules.spawns + from) as usize];
-        while origin < stage[(rules.spawns + last + 1) as usize] {
+    let begin = stage[index_of(rules.spawns + first.max(0))];
+    let mut origin = begin;
+        let end = stage[index_of(rules.spawns + (last + 1).min(rules.columns))];
+        while origin < end {
             let source = load_spawn(stage, origin as usize);
             let was_in_view = source.column >= state[at::VIEW]
                 && source.column <= state[at::VIEW + 1]
@@ -49,7 +51,13 @@ pub fn spawn(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) {
         state[at::VIEW + 1] = last;
         state[at::VIEW + 2] = highest;
         state[at::VIEW + 3] = lowest;
-    }
+
+    // Nothing changes until the view moves back a column, or on so far that a spawn leaves or
+    // enters it. A level higher than the view is surveyed on every tick.
+    let leaves = (load_spawn(stage, begin as usize).column + 2) * TILE;
+    let enters = (load_spawn(stage, end as usize).column - 1) * TILE - rules.view_x;
+    state[at::QUIET] = ((first + 1) * TILE).max((last - 1) * TILE - rules.view_x);
+    state[at::QUIET + 1] = leaves.min(enters) * bit(rules.rows * TILE <= rules.view_y);
 }
 
 #[cfg_attr(feature = "gpu", cube)]

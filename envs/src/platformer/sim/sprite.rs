@@ -6,6 +6,11 @@ use seta_core::words;
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 
+/// The `leeway` of a plant.
+const ROOTED: i32 = -1;
+/// The `leeway` of what nothing will stop.
+const FAR: i32 = 1 << 20;
+
 words! {
     Sprite, load_sprite {
         kind: 0,
@@ -20,7 +25,7 @@ words! {
         base: 6,
         /// Where its [`Spawn`] is in the stage.
         origin: 7,
-        /// How far a walker can go on before it need look at the cells again.
+        /// Ticks for which it can go straight on without a look at the cells.
         leeway: 8,
     }
 }
@@ -28,7 +33,7 @@ words! {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn slot(rules: &Rules, index: i32) -> usize {
-    rules.sprites as usize + index as usize * Sprite::WORDS
+    index_of(rules.sprites + index * Sprite::WORDS as i32)
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -64,6 +69,7 @@ pub fn new_sprite(stage: &[i32], rules: &Rules, kind: i32, x: i32, y: i32, facin
     if traits.motion == motion::PLANT {
         sprite.base = y;
         sprite.vy = -traits.speed;
+        sprite.leeway = ROOTED;
     }
     sprite
 }
@@ -80,44 +86,33 @@ pub fn add_sprite(rules: &Rules, state: &mut [i32], sprite: &Sprite) {
     }
 }
 
-/// Moves the sprite at `own` in `words` by one tick if that is simple, and says whether it was.
+/// Makes a sprite look at the cells again, since they or its course may have changed.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn stroll(kind: &Kind, words: &mut [i32], own: usize) -> bool {
+pub fn unsettle(sprite: &mut Sprite) {
+    sprite.leeway = sprite.leeway.min(0);
+}
+
+/// Moves the sprite at `own` in `words` by one tick, if that needs no look at the cells. If it
+/// says no, the sprite must [`walk`].
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn drift(stage: &[i32], rules: &Rules, words: &mut [i32], own: usize, hero_x: i32) -> bool {
     let mut sprite = load_sprite(&*words, own);
-    let simple = sprite.leeway > kind.speed;
-    if simple {
-        sprite.leeway -= kind.speed;
+    let mut done = true;
+    if sprite.leeway > 0 {
+        let kind = kind_of(stage, rules, sprite.kind);
+        sprite.leeway -= 1;
         sprite.x += sprite.facing * kind.speed;
         sprite.vy = dragged(sprite.vy, kind.drag_y);
         store_sprite(words, own, &sprite);
-    }
-    simple
-}
-
-/// Moves any sprite by one tick. Gives the row of the wall that turned it, else `NONE`.
-#[cfg_attr(feature = "gpu", cube)]
-#[inline(always)]
-pub fn move_sprite(
-    stage: &[i32],
-    rules: &Rules,
-    state: &[i32],
-    kind: &Kind,
-    sprite: &mut Sprite,
-    hero_x: i32,
-) -> i32 {
-    let mut wall = variable(NONE);
-    if kind.motion == motion::FLIER {
-        sprite.x += sprite.facing * kind.speed;
-    } else if kind.motion == motion::PLANT {
-        bob(kind, sprite, hero_x);
-    } else if sprite.timer < kind.wait {
-        sprite.timer += 1;
-        sprite.y -= PX;
+    } else if sprite.leeway == ROOTED {
+        bob(&kind_of(stage, rules, sprite.kind), &mut sprite, hero_x);
+        store_sprite(words, own, &sprite);
     } else {
-        wall = walk(stage, rules, state, kind, sprite);
+        done = false;
     }
-    wall
+    done
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -140,9 +135,28 @@ fn bob(kind: &Kind, plant: &mut Sprite, hero_x: i32) {
     plant.y += plant.vy;
 }
 
+/// Moves a walker or a flier by one tick. Gives the row of the wall that turned it, else `NONE`.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn walk(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut Sprite) -> i32 {
+pub fn walk(stage: &[i32], rules: &Rules, state: &[i32], sprite: &mut Sprite) -> i32 {
+    let kind = kind_of(stage, rules, sprite.kind);
+    let mut wall = variable(NONE);
+    if kind.motion == motion::FLIER {
+ sprite.x += sprite.facing * kind.speed;
+ sprite.leeway = FAR;
+ } else if sprite.timer < kind.wait {
+        // It is still rising out of its block.
+        sprite.timer += 1;
+        sprite.y -= PX;
+    } else {
+        wall = stride(stage, rules, state, &kind, sprite);
+    }
+    wall
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn stride(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut Sprite) -> i32 {
     let mut dx = sprite.facing * kind.speed;
     if kind.turns_at_edges != 0 && sprite.base != 0 && dx != 0 {
         let ahead = (leading_edge(sprite.x, kind.half_width, dx) + dx) >> TILE_BITS;
@@ -166,11 +180,14 @@ fn walk(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut S
     }
     // With floor under its leading edge, nothing can happen until that enters another column.
     sprite.leeway = 0;
-    if moved.floor && sprite.base != 0 && kind.hop == 0 && dx != 0 && moved.wall_row == NONE {
+    if moved.floor && sprite.base != 0 && kind.hop == 0 && dx == sprite.facing * kind.speed && moved.wall_row == NONE {
         let edge = leading_edge(moved.x, kind.half_width, dx);
         let below = cell_at(stage, rules, state, edge >> TILE_BITS, (moved.y >> TILE_BITS) + 1);
         let within = edge & (TILE - 1);
-        sprite.leeway = bit(below & cell::STOPS_FALL != 0) * (if dx > 0 { TILE - within } else { within });
+        let room = if dx > 0 { TILE - 1 - within } else { within };
+        if below & cell::STOPS_FALL != 0 {
+            sprite.leeway = if dx == 0 { variable(FAR) } else { room / kind.speed };
+        }
     }
     sprite.base = bit(moved.floor);
     sprite.x = moved.x;

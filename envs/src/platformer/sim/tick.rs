@@ -16,9 +16,10 @@ const MAX_FIREBALLS: i32 = 2;
 
 /// Advances `state` by one tick with the buttons `held`. A finished state stays as it is.
 #[cfg_attr(feature = "gpu", cube)]
-#[inline]
+#[inline(never)]
 pub fn step(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
-    if state[at::STATUS] == status::RUNNING {
+    // The last word of the header is read first, so that the CPU checks the bounds only once.
+    if state[at::SPRITES] >= 0 && state[at::STATUS] == status::RUNNING {
         if state[at::PAUSE] > 0 {
             state[at::PAUSE] -= 1;
         } else if state[at::Y] > rules.rows * TILE + DEPTH {
@@ -73,28 +74,38 @@ fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32, hero
             state[own] = NONE;
             chores |= REMOVED;
         } else {
-            let kind = kind_of(stage, rules, before.kind);
-            if !stroll(&kind, state, own) {
-                let mut sprite = load_sprite(&*state, own);
-                let wall = move_sprite(stage, rules, &*state, &kind, &mut sprite, hero_x);
-                store_sprite(state, own, &sprite);
-                if wall != NONE && kind.role == role::SHOT {
-                    state[own] = NONE;
-                } else if wall != NONE && kind.role == role::SHELL {
-                    let column = (sprite.x >> TILE_BITS) - sprite.facing;
-                    bump(stage, rules, state, column, wall, true);
-                }
+            if !drift(stage, rules, state, own, hero_x) {
+                walk_in_world(stage, rules, state, own);
             }
+            let kind = kind_of(stage, rules, before.kind);
             let after = load_sprite(&*state, own);
             if kind.role == role::SHELL || kind.role == role::SHOT {
                 chores |= MISSILE;
             }
-            if (after.x - state[at::X]).abs() < kind.reach && state[at::Y] - after.y > -kind.height {
+            if ((after.x - state[at::X] + kind.reach) as u32) < (2 * kind.reach) as u32 && state[at::Y] - after.y > -kind.height {
                 chores |= NEAR;
             }
         }
     }
     chores
+}
+
+/// A wall ends a fireball, and takes a blow from a shell.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+fn walk_in_world(stage: &[i32], rules: &Rules, state: &mut [i32], own: usize) {
+    let mut sprite = load_sprite(&*state, own);
+    let wall = walk(stage, rules, &*state, &mut sprite);
+    store_sprite(state, own, &sprite);
+    if wall != NONE {
+        let part = kind_of(stage, rules, sprite.kind).role;
+        if part == role::SHOT {
+            state[own] = NONE;
+        } else if part == role::SHELL {
+            let column = (sprite.x >> TILE_BITS) - sprite.facing;
+            bump(stage, rules, state, column, wall, true);
+        }
+    }
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -123,8 +134,10 @@ fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) -> Mo
     let waist = (state[at::Y] - (state[at::HEIGHT] >> 1)) >> TILE_BITS;
     if waist < rules.rows {
         state[at::COLUMN] = column;
-        let bits = stage[(rules.grid + column * (rules.rows + 2) + (waist + 1).max(0)) as usize];
-        if bits & cell::COIN != 0 && cell_at(stage, rules, &*state, column, waist) != 0 {
+    }
+    if rules.has_coins != 0 {
+        let bits = cell_at(stage, rules, &*state, column, waist);
+        if bits & cell::COIN != 0 {
             use_up(state, bits);
             state[at::COINS] += 1;
         }

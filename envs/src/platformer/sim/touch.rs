@@ -30,7 +30,7 @@ pub fn meet(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize) {
     let mut hero = load_hero(rules, &*state);
     let mut sprite = load_sprite(&*state, slot);
     let kind = kind_of(stage, rules, sprite.kind);
-    sprite.leeway = 0;
+    unsettle(&mut sprite);
     let resting = kind.role == role::SHELL && sprite.facing == 0;
     if kind.role > role::SHELL {
         if kind.role != role::SHOT {
@@ -67,6 +67,7 @@ fn squash(stage: &[i32], rules: &Rules, sprite: &mut Sprite, into: i32) {
     sprite.vy = 0;
     if into != NONE {
         let kind = kind_of(stage, rules, into);
+        sprite.leeway = new_sprite(stage, rules, into, sprite.x, sprite.y, 1).leeway;
         if kind.role == role::SHELL {
             // A new shell has already made its first move.
             sprite.facing = 0;
@@ -122,7 +123,7 @@ pub fn bump(stage: &[i32], rules: &Rules, state: &mut [i32], column: i32, row: i
 #[cfg_attr(feature = "gpu", cube)]
 fn jolt(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize, column: i32, row: i32) {
     let mut sprite = load_sprite(&*state, slot);
-    sprite.leeway = 0;
+    unsettle(&mut sprite);
     if sprite.kind != NONE && (sprite.y - PX) >> TILE_BITS == row - 1 {
         let kind = kind_of(stage, rules, sprite.kind);
         let over = (sprite.x - column * TILE - 8 * PX).abs() < 8 * PX + kind.half_width;
