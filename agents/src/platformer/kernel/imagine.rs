@@ -1,5 +1,5 @@
 //! The world in the planner's head: the walls, itself, and the few enemies that it has in view.
-//! Nothing new ever appears there, and enemies do not meet each other.
+//! Nothing enters it from off screen, and enemies do not meet each other.
 
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
@@ -12,14 +12,19 @@ use seta_envs::platformer::sim::{camera, is_stomp, touches};
 /// How many enemies it can attend to, and how many ticks of their future it can keep.
 const ATTENTION: usize = 5;
 pub const HORIZON: i32 = 64;
+/// It minds a volley from this many ticks before.
+const FORESIGHT: i32 = 40;
+/// A misjudged enemy is off by the error in its speed over this many ticks.
+const DRIFT_TICKS: i32 = 8;
 
 /// The scratch words: the count of enemies, the ticks foreseen so far, and imagined steps.
 pub const ENEMIES: usize = 0;
 const FORESEEN: usize = 1;
 pub const IMAGINED: usize = 2;
-/// Then for each enemy its sprite, reach, height and whether it can be stomped.
+/// Then for each enemy its sprite, its reach, its height, whether it can be stomped, and the tick
+/// from which it is there.
 const SEEN: usize = 3;
-const PER_ENEMY: usize = Sprite::WORDS + 3;
+const PER_ENEMY: usize = Sprite::WORDS + 4;
 /// Then a ring, by tick, of each enemy's x and y.
 const FUTURE: usize = SEEN + ATTENTION * PER_ENEMY;
 pub const SCRATCH: usize = FUTURE + HORIZON as usize * ATTENTION * 2;
@@ -31,53 +36,82 @@ pub fn misjudge(length: i32, share: i32, bits: u32) -> i32 {
     ((((length >> 8) * share.min(4096)) >> 6) * bell(bits)) >> 4
 }
 
-/// Takes in the nearest enemies on screen. An observation of `age` ticks misplaces each by a
-/// share of the way that it has gone since.
+/// Takes in the nearest enemies on screen, and the shots that the cannons' rhythm announces.
+/// `blur` is the deviation of its guess of a speed, in 1,024ths.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline]
 pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], blur: i32, key: u32, epoch: i32) {
+    scratch[ENEMIES] = 0;
+    scratch[FORESEEN] = 0;
+    scratch[IMAGINED] = 0;
+    // Half of a sprite shows when its middle is half a tile off screen.
     let left = camera(state[at::X], rules.view_x, rules.columns) - (TILE >> 1);
     let right = left + rules.view_x + TILE;
-    let mut count = 0i32;
     for index in 0..state[at::SPRITES] {
         let mut sprite = load_sprite(state, slot(rules, index));
         if sprite.kind != NONE && sprite.facing != 0 && sprite.x > left && sprite.x < right {
             let kind = kind_of(stage, rules, sprite.kind);
             if kind.role <= role::SHELL {
-                let error = misjudge(kind.speed, blur, draw(key, epoch, 16 + (sprite.origin & 127) as u32));
+                let source = load_spawn(stage, sprite.origin.max(0) as usize);
+                let ticks = misjudge(DRIFT_TICKS * PX, blur, draw(key, epoch, 16 + (source.column & 63) as u32));
                 if kind.motion == motion::PLANT {
-                    sprite.timer += (error * 8) / kind.speed.max(1);
+                    sprite.timer += (ticks + (PX >> 1)) >> PX_BITS;
                 } else {
-                    sprite.x += (error * 8).max(-TILE).min(TILE);
- unsettle(&mut sprite);
+                    sprite.x += (((ticks >> 8) * (kind.speed >> 6))).max(-TILE).min(TILE);
+                    unsettle(&mut sprite);
                 }
-                // With its attention full, a nearer enemy pushes out the furthest.
-                let mut place = count;
-                if count == ATTENTION as i32 {
-                    let mut furthest = distance(state, &sprite);
-                    for other in 0..count {
-                        let rival = load_sprite(&*scratch, SEEN + other as usize * PER_ENEMY);
-                        if distance(state, &rival) > furthest {
-                            furthest = distance(state, &rival);
-                            place = other;
-                        }
-                    }
-                } else {
-                    count += 1;
-                }
-                if place < count {
-                    let own = SEEN + place as usize * PER_ENEMY;
-                    store_sprite(scratch, own, &sprite);
-                    scratch[own + Sprite::WORDS] = kind.reach;
-                    scratch[own + Sprite::WORDS + 1] = kind.height;
-                    scratch[own + Sprite::WORDS + 2] = kind.stompable;
-                }
+                attend(stage, rules, state, scratch, &sprite, 0);
             }
         }
     }
-    scratch[ENEMIES] = count;
-    scratch[FORESEEN] = 0;
-    scratch[IMAGINED] = 0;
+
+    if state[at::FUSE] < FORESIGHT {
+        let ticks = misjudge(DRIFT_TICKS * PX, blur, draw(key, epoch, 15));
+        let due = state[at::FUSE] - 1 + ((ticks + (PX >> 1)) >> PX_BITS);
+        let mut origin = stage[(rules.spawns + (left >> TILE_BITS).max(0)) as usize];
+        while origin < stage[(rules.spawns + ((right >> TILE_BITS) + 1).min(rules.columns)) as usize] {
+            let source = load_spawn(stage, origin as usize);
+            let x = source.column * TILE + (TILE >> 1);
+            // A cannon that is near may have been passed by then.
+            let sides = source.cannon * (1 + bit((x - state[at::X]).abs() < 6 * TILE));
+            for side in 0..sides {
+                let facing = 1 - 2 * (bit(x > state[at::X]) ^ side);
+                let y = source.row * TILE + 15 * PX;
+                let shot = new_sprite(stage, rules, source.kind, x + facing * (TILE >> 1), y, facing);
+                attend(stage, rules, state, scratch, &shot, due);
+            }
+            origin += Spawn::WORDS as i32;
+        }
+    }
+}
+
+/// With its attention full, a nearer enemy pushes out the furthest.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline]
+fn attend(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], sprite: &Sprite, from: i32) {
+    let count = scratch[ENEMIES];
+    let mut place = count;
+    if count == ATTENTION as i32 {
+        let mut furthest = distance(state, sprite);
+        for other in 0..count {
+            let rival = load_sprite(&*scratch, SEEN + other as usize * PER_ENEMY);
+            if distance(state, &rival) > furthest {
+                furthest = distance(state, &rival);
+                place = other;
+            }
+        }
+    } else {
+        scratch[ENEMIES] = count + 1;
+    }
+    if place < ATTENTION as i32 {
+        let kind = kind_of(stage, rules, sprite.kind);
+        let own = SEEN + place as usize * PER_ENEMY;
+        store_sprite(scratch, own, sprite);
+        scratch[own + Sprite::WORDS] = kind.reach;
+        scratch[own + Sprite::WORDS + 1] = kind.height;
+        scratch[own + Sprite::WORDS + 2] = kind.stompable;
+        scratch[own + Sprite::WORDS + 3] = from;
+    }
 }
 
 /// How far off an enemy feels: what is behind the player counts double.
@@ -143,13 +177,14 @@ pub fn imagine(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32],
 fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], now: usize) {
     for index in 0..scratch[ENEMIES] {
         let own = SEEN + index as usize * PER_ENEMY;
-        if !drift(stage, rules, scratch, own, state[at::X]) {
+        let there = scratch[FORESEEN] >= scratch[own + Sprite::WORDS + 3];
+        if there && !drift(stage, rules, scratch, own, state[at::X]) {
             let mut sprite = load_sprite(&*scratch, own);
             walk(stage, rules, state, &mut sprite);
             store_sprite(scratch, own, &sprite);
         }
         let sprite = load_sprite(&*scratch, own);
-        scratch[now + 2 * index as usize] = sprite.x;
+        scratch[now + 2 * index as usize] = if there { sprite.x } else { variable(-64 * TILE) };
         scratch[now + 2 * index as usize + 1] = sprite.y;
     }
     scratch[FORESEEN] += 1;

@@ -5,7 +5,8 @@ use cubecl::prelude::*;
 use seta_core::words;
 
 /// Lengths are in 16,384ths of a sixteenth of a tile, whatever the physics calls a pixel.
-pub const PX: i32 = 1 << 14;
+pub const PX_BITS: i32 = 14;
+pub const PX: i32 = 1 << PX_BITS;
 pub const TILE_BITS: i32 = 18;
 pub const TILE: i32 = 1 << TILE_BITS;
 /// Drag is the share of a speed that a tick takes away, in 65,536ths.
