@@ -54,6 +54,8 @@ t10: tune("SWITCH", 2.0) as i32,
         t11: tune("AIRTRIES", 3.0) as i32,
 t12: tune("AIRLESS", 12.0) as i32,
         t13: tune("CLEAR", 40.0) as i32,
+        t14: tune("BORED", 32.0) as i32,
+t15: tune("BURST", 2.0) as i32,
         ..Guide::default()
     };
     let patterns = ground.iter().chain(&air).flat_map(Move::words);

@@ -44,7 +44,7 @@ fn full_hold(rules: &Rules) -> i32 {
 }
 
 /// The first so many moves on the ground are steps; the others are jumps.
-pub(super) const STEPS: usize = 8;
+pub(super) const STEPS: usize = 9;
 
 /// What the planner may do when it stands ready.
 pub(super) fn on_ground(rules: &Rules, look: i32) -> Vec<Move> {
@@ -54,7 +54,8 @@ pub(super) fn on_ground(rules: &Rules, look: i32) -> Vec<Move> {
         (0, 0, 0),
         (LEFT, 0, LEFT),
         (RUN_LEFT, 0, RUN_LEFT),
-        (RIGHT, 3, 0),
+        (RIGHT, 1, 0),
+        (LEFT, 1, 0),
         (RIGHT, 3, LEFT),
         (LEFT, 3, RIGHT),
     ];

@@ -15,7 +15,6 @@ use seta_envs::platformer::sim::layout::*;
 
 /// Seconds without progress after which it tries other moves, and after which it takes any risk.
 const RESTLESS: i32 = 2;
-const RECKLESS: i32 = 12;
 const UNTRIED: i32 = 8 * HOPELESS;
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -113,9 +112,7 @@ fn choose(
     }
     let stalled = brain[mind::CLOCK] - brain[mind::PROGRESSED];
     let restless = (stalled - RESTLESS * guide.second).max(0);
-    // In sixteenths.
-    let caution = (16 - 16 * restless / ((RECKLESS - RESTLESS) * guide.second)).max(1);
-
+    let roaming = restless > 0 && (2 * restless / guide.second) % guide.t15 == 0;
     let under_way = brain[mind::PLAN];
     let elapsed = now - brain[mind::BEGAN];
     let mut best = variable(UNTRIED);
@@ -143,15 +140,15 @@ let mut trusted = false;
             trusted = offer & entry::ROUGH == 0;
             least = tabled + guide.t3;
             if move_of(known, guide, plan).release > 0 {
-                extra = (rush(guide, dream.grounded) * caution) >> 4;
+                extra = rush(guide, dream.grounded);
             }
-            if restless > 0 && known[here + record::COST] < HOPELESS {
+            if roaming && known[here + record::COST] < HOPELESS {
                 let whim = draw(key, 2 * stalled / guide.second, 128 + (plan & 127) as u32);
-                extra += ((whim & 255) as i32 * restless * TICK) >> 10;
+                extra += ((whim & 255) as i32 * restless * TICK) >> 9;
                 tabled = 0;
                 least = 0;
  trusted = false;
-            } else if offer & entry::PLAIN != 0 && index + scratch[ENEMIES] == 0 {
+            } else if offer & entry::PLAIN != 0 && index + scratch[ENEMIES] + restless == 0 {
                 brain[mind::PLAN] = plan;
                 brain[mind::BEGAN] = now;
                 best = tabled;
@@ -181,13 +178,16 @@ let mut trusted = false;
                     as_meant = value;
                     terrain = value;
                     extra += weighted(outcome.threat, slip);
+                    if node >= 0 && value - outcome.cost >= brain[mind::NEAREST] - TICK {
+                        extra += restless * guide.t14;
+                    }
                     if value >= HOPELESS || (trusted && outcome.clearance > guide.t13 * PX) {
                         attempt = tries;
                     }
                 } else if outcome.threat > 0 {
-                    extra += (weighted(outcome.threat, slip) * caution) >> 4;
+                    extra += weighted(outcome.threat, slip);
                 } else {
-                    terrain += (regret(guide, as_meant, value, slip) * caution) >> 4;
+                    terrain += regret(guide, as_meant, value, slip);
                 }
                 cost = tabled.max(terrain - doubt) + extra;
                 attempt += 1;
