@@ -21,7 +21,11 @@ pub fn stop_cleanly_on_interrupt() -> Result<()> {
 }
 
 /// Makes a new numbered folder in `parent` with all that `write` writes, or nothing at all.
-pub fn save(parent: &Path, label: &str, write: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+pub fn save(
+    parent: &Path,
+    label: &str,
+    write: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
     let _writing = WRITING.lock();
     let folder = RunFolder::begin(parent, label).into_diagnostic()?;
     write(folder.path())?;

@@ -77,13 +77,17 @@ impl Rank {
         let settings = self.settings(common.seed)?;
         let files = Files::find(&self.paths, &settings.legend).into_diagnostic()?;
         for path in &files.skipped {
-            output::tell("skipped", &format!("{} is prose, not a level", path.display()));
+            output::tell(
+                "skipped",
+                &format!("{} is prose, not a level", path.display()),
+            );
         }
         let device = common.device()?;
         // Better to learn now than after the work that the result cannot be saved.
         RunFolder::begin(common.out(), "rank").into_diagnostic()?;
 
-        let style = ProgressStyle::with_template("{spinner} {bar:40} {pos}/{len} levels, {eta} left");
+        let style =
+            ProgressStyle::with_template("{spinner} {bar:40} {pos}/{len} levels, {eta} left");
         let bar = ProgressBar::new(files.levels.len() as u64).with_style(style.into_diagnostic()?);
         bar.enable_steady_tick(Duration::from_millis(100));
         let study = rank(&files, &settings, &device, || bar.inc(1));

@@ -39,7 +39,12 @@ impl Replay {
         };
         let frames = stage.frames(&inputs);
         if let Some(last) = frames.last().filter(|last| last.status == Stage::OVERFLOW) {
-            bail!("{}: {} in frame {}", self.level.display(), last.status, last.frame);
+            bail!(
+                "{}: {} in frame {}",
+                self.level.display(),
+                last.status,
+                last.frame
+            );
         }
 
         let mut table = csv::Writer::from_writer(Vec::new());
@@ -54,7 +59,10 @@ impl Replay {
             output::tell("saved", &folder.display().to_string());
         }
         if common.json {
-            output::print(&format!("{}\n", json!({ "steps": frames.len() - 1, "frames": frames })))?;
+            output::print(&format!(
+                "{}\n",
+                json!({ "steps": frames.len() - 1, "frames": frames })
+            ))?;
         } else {
             output::print(&table)?;
         }

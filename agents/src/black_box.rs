@@ -70,7 +70,11 @@ impl<E: Env, A: Agent> Episode<E, A> {
 }
 
 impl<E: Env + Clone, A: Agent + Clone> BlackBoxes<E, A> {
-    fn begin(&self, errors: Errors, stream: Stream) -> impl Fn(usize) -> Result<Episode<E, A>, RunError> {
+    fn begin(
+        &self,
+        errors: Errors,
+        stream: Stream,
+    ) -> impl Fn(usize) -> Result<Episode<E, A>, RunError> {
         move |number| {
             let mut env = self.env.clone();
             let own = stream.number(number as u64);
@@ -105,7 +109,8 @@ where
         let mut splitter = Splitter::new(trial.stream);
         let mut steps = 0;
         for stretch in 0..self.env.stretches().max(1) {
-            let sources = splitter.settle(episodes.iter_mut().map(|e| e.advance(stretch, &mut steps)));
+            let sources =
+                splitter.settle(episodes.iter_mut().map(|e| e.advance(stretch, &mut steps)));
             if sources.contains(&Source::Reference) {
                 break;
             }
@@ -129,13 +134,20 @@ where
         let mut trace = Trace::default();
         let mut action = self.env.action_space().rest();
         loop {
-            trace.push((trace.time.len() as f64 * tick) as f32, episode.env.position());
+            trace.push(
+                (trace.time.len() as f64 * tick) as f32,
+                episode.env.position(),
+            );
             let values = match action {
                 Action::Discrete(number) => vec![number as f32],
                 Action::Continuous(values) => values,
             };
             for (index, value) in values.into_iter().enumerate() {
-                trace.actions.entry(format!("action {index}")).or_default().push(value);
+                trace
+                    .actions
+                    .entry(format!("action {index}"))
+                    .or_default()
+                    .push(value);
             }
             if let Some(ending) = &episode.ending {
                 trace.note(ending.name());

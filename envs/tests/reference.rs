@@ -15,7 +15,8 @@ fn followed(data: &Path, set: &str, levels: &str) -> usize {
         let frames = stage.frames(&parse_inputs(&name, &recording).unwrap());
         recording.lines().skip(1).enumerate().all(|(index, line)| {
             let fields: Vec<_> = line.split(',').collect();
-            let near = |ours: f64, i: usize| (ours - fields[i].parse::<f64>().unwrap()).abs() <= 0.5;
+            let near =
+                |ours: f64, i: usize| (ours - fields[i].parse::<f64>().unwrap()).abs() <= 0.5;
             let agrees = frames.get(index).is_some_and(|frame| {
                 let status = match frame.status.as_str() {
                     "running" => "RUNNING",

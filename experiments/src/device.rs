@@ -19,7 +19,9 @@ impl Device {
         #[cfg(feature = "gpu")]
         return Gpu::open().map(Self::Gpu);
         #[cfg(not(feature = "gpu"))]
-        Err(RunError("this build has no GPU support; build it with `--features gpu`".into()))
+        Err(RunError(
+            "this build has no GPU support; build it with `--features gpu`".into(),
+        ))
     }
 
     pub fn name(&self) -> String {

@@ -46,7 +46,14 @@ pub(super) const RING: usize = 6;
 /// their order, `spacing` ticks apart at least: 1 keeps a short tap from vanishing.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline]
-pub fn mistime(dose: &Dose, queue: &mut [i32], key: u32, tick: i32, token: i32, spacing: i32) -> i32 {
+pub fn mistime(
+    dose: &Dose,
+    queue: &mut [i32],
+    key: u32,
+    tick: i32,
+    token: i32,
+    spacing: i32,
+) -> i32 {
     if token != queue[WANTED] {
         let fine = (bell(draw(key, tick, channel::JITTER)) * dose.jitter + 128) >> 8;
         let jitter = round_at_random(fine, draw(key, tick, channel::ROUNDING));

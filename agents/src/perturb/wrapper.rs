@@ -48,14 +48,24 @@ impl<A> Perturbed<A> {
         match (action, &self.actions) {
             (Action::Discrete(action), &Space::Discrete(choices)) => {
                 let (key, action, choices) = (self.stream.word(), action as i32, choices as i32);
-                Action::Discrete(rules::slip(dose, &mut self.queue, key, tick, action, choices) as u32)
+                Action::Discrete(
+                    rules::slip(dose, &mut self.queue, key, tick, action, choices) as u32,
+                )
             }
             (Action::Continuous(mut values), Space::Box { low, high }) if dose.noise > 0 => {
                 for (index, value) in values.iter_mut().enumerate() {
-                    let bits = draw(self.stream.number(index as u64).word(), tick, channel::NOISE);
+                    let bits = draw(
+                        self.stream.number(index as u64).word(),
+                        tick,
+                        channel::NOISE,
+                    );
                     let half_range = (high[index] - low[index]) / 2.0;
                     // An unbounded action has no range to scale by.
-                    let scale = if half_range.is_finite() { half_range } else { 1.0 };
+                    let scale = if half_range.is_finite() {
+                        half_range
+                    } else {
+                        1.0
+                    };
                     let deviation = scale * dose.noise as f32 / 65536.0;
                     *value += deviation * bell(bits) as f32 / SIGMA as f32;
                     *value = value.clamp(low[index], high[index]);

@@ -125,7 +125,8 @@ impl<'a> Bound<'a> {
             }
             let own = stage.spawns().filter(|spawn| spawn.kind == number);
             let starts: Vec<_> = own.map(|spawn| (spawn.column, spawn.row)).collect();
-            let is_plain = |k: Kind| k.hop == 0 && k.pop <= 0 && k.wait == 0 && k.role == role::ENEMY;
+            let is_plain =
+                |k: Kind| k.hop == 0 && k.pop <= 0 && k.wait == 0 && k.role == role::ENEMY;
             let changes = kind.stomped_into >= 0;
             let places = if kind.motion == motion::WALKER && is_plain(kind) && !changes {
                 let fall = Envelope::new(&rules, kind.speed, &[], kind.drag_y, kind.gravity);
@@ -172,7 +173,11 @@ impl<'a> Bound<'a> {
     }
 
     /// The union of unbounded flights, of which one in each connected region is enough.
-    fn fly_from_all(&mut self, starts: Vec<(i32, i32)>, envelope: &Envelope) -> Option<Vec<(i32, i32)>> {
+    fn fly_from_all(
+        &mut self,
+        starts: Vec<(i32, i32)>,
+        envelope: &Envelope,
+    ) -> Option<Vec<(i32, i32)>> {
         let before = self.flights;
         let mut places = Vec::new();
         for (x, y) in starts {

@@ -59,7 +59,8 @@ impl Crew {
     }
 
     /// An episode that has followed the route to the start of a stretch, and means to go on so
-    /// until its first look takes effect.
+    /// until its first look takes effect. At the start of the level it has seen nothing yet, so
+    /// it waits out its delay.
     pub(super) fn begin(&self, dose: &Dose, stretch: usize) -> Episode {
         let guide = load_guide(&self.known, 0);
         let clock = self.stretches[stretch].1 as i32;
@@ -69,15 +70,29 @@ impl Crew {
         brain[mind::MASK] = ring as i32 - 1;
         brain[mind::NEAREST] = HOPELESS;
         brain[mind::PROGRESSED] = clock;
-        brain[mind::PLAN] = if guide.scripted != 0 { clock + dose.lag } else { 0 };
+        brain[mind::PLAN] = if guide.scripted != 0 {
+            clock + dose.lag
+        } else {
+            0
+        };
 
-        let route = |tick: i32| *self.route.get(tick as usize).or(self.route.last()).unwrap_or(&0);
+        let route = |tick: i32| {
+            *self
+                .route
+                .get(tick as usize)
+                .or(self.route.last())
+                .unwrap_or(&0)
+        };
         for tick in clock..clock + ring as i32 {
             let place = intent(&brain, tick);
-            brain[place] = route(tick);
+            let blind = stretch == 0 && tick >= dose.lag;
+            brain[place] = if blind { 0 } else { route(tick) };
         }
         // The queue already holds, without jitter, what is due within the base lag.
-        let (steady, queue) = (Dose { jitter: 0, ..*dose }, &mut brain[mind::INTENTS + ring..]);
+        let (steady, queue) = (
+            Dose { jitter: 0, ..*dose },
+            &mut brain[mind::INTENTS + ring..],
+        );
         for tick in clock..clock + dose.lag {
             rules::mistime(&steady, queue, 0, tick - dose.lag, route(tick), 1);
         }
@@ -88,7 +103,9 @@ impl Crew {
     /// The error for a state that has no room for one more sprite.
     pub fn overflow(stage: &Stage, x: i32) -> RunError {
         let (most, column) = (stage.rules.capacity, x + 1);
-        RunError(format!("near column {column}, over {most} sprites are out at once; spread them"))
+        RunError(format!(
+            "near column {column}, over {most} sprites are out at once; spread them"
+        ))
     }
 
     /// How an episode fared that has stopped with this status, column and `y`.
@@ -110,11 +127,24 @@ impl Crew {
     /// its count of steps.
     pub(super) fn play(&self, trial: Trial) -> Result<(Vec<i32>, i32, u64), RunError> {
         let dose = self.dose(trial.errors)?;
-        let Episode { mut brain, mut state } = self.begin(&dose, 0);
+        let Episode {
+            mut brain,
+            mut state,
+        } = self.begin(&dose, 0);
         let (mut inputs, mut steps, mut scratch) = (Vec::new(), 0, [0; SCRATCH]);
         let (words, key) = (self.stage.words(), key(trial, 0));
         while state[at::STATUS] == status::RUNNING {
-            advance(words, &self.known, &dose, key, &mut brain, &mut state, &mut scratch, i32::MAX, 1);
+            advance(
+                words,
+                &self.known,
+                &dose,
+                key,
+                &mut brain,
+                &mut state,
+                &mut scratch,
+                i32::MAX,
+                1,
+            );
             steps += std::mem::take(&mut brain[mind::STEPS]) as u64;
             inputs.push(brain[mind::HELD]);
         }
@@ -152,15 +182,29 @@ impl Population for Crew {
         for (stretch, &(goal, _)) in self.stretches.iter().enumerate() {
             for (number, source) in sources.into_iter().enumerate() {
                 match source {
-                    Source::Reference if number == 0 => episodes = vec![self.begin(&dose, stretch); BLOCK],
-                    Source::Episode(parent) if parent != number => episodes[number] = episodes[parent].clone(),
+                    Source::Reference if number == 0 => {
+                        episodes = vec![self.begin(&dose, stretch); BLOCK]
+                    }
+                    Source::Episode(parent) if parent != number => {
+                        episodes[number] = episodes[parent].clone()
+                    }
                     _ => {}
                 }
             }
             let mut fates = Vec::with_capacity(BLOCK);
             for (number, Episode { brain, state }) in episodes.iter_mut().enumerate() {
                 let key = key(trial, number);
-                advance(words, &self.known, &dose, key, brain, state, &mut scratch, goal, i32::MAX);
+                advance(
+                    words,
+                    &self.known,
+                    &dose,
+                    key,
+                    brain,
+                    state,
+                    &mut scratch,
+                    goal,
+                    i32::MAX,
+                );
                 splitter.tally.steps += std::mem::take(&mut brain[mind::STEPS]) as u64;
                 fates.push(self.fate([state[at::STATUS], state[at::COLUMN], state[at::Y]])?);
             }

@@ -7,24 +7,21 @@ use seta_envs::platformer::sim::layout::at;
 
 /// Ten looks a second: a little more than the 7.7 presses that people manage (Isaksen et al. 2015).
 const LOOK_MS: f64 = 100.0;
-/// The mistiming that a plan should survive.
+/// The deviation of its timing that it allows for: the regular player's, whatever its real errors.
 const SLACK_MS: f64 = 48.0;
 /// How long it checks that nothing hits it after a move.
 const TAIL_MS: f64 = 267.0;
 /// It would rather lose this much time than a life.
 const DEATH_MS: f64 = 30_000.0;
-/// The deviation of its guess of a speed, as a share of that speed, for each second of age.
+/// The deviation of its guess of a speed, as a share of that speed, for each second of age: about
+/// a tenth at the regular delay.
 const BLUR: f64 = 0.6;
-
-pub(super) fn tune(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
 
 /// A guide with its head and the moves, and as yet no table and no route.
 pub(super) fn blank(stage: &Stage, scripted: bool) -> Vec<i32> {
     let (rules, tick_ms) = (&stage.rules, stage.physics().tick_ms());
     let ticks = |ms: f64| (ms / tick_ms).round().max(1.0) as i32;
-    let look = ticks(tune("LOOK", LOOK_MS));
+    let look = ticks(LOOK_MS);
     let (ground, air) = (moves::on_ground(rules, look), moves::in_air(rules));
     let guide = Guide {
         scripted: scripted.into(),
@@ -33,29 +30,13 @@ pub(super) fn blank(stage: &Stage, scripted: bool) -> Vec<i32> {
         ground_moves: ground.len() as i32,
         air_moves: air.len() as i32,
         speed_step: (moves::top_speed(rules, rules.run) / 4).max(rules.walk),
-        pace: (moves::top_speed(rules, rules.walk) as f64 * tune("PACE", 1.0)) as i32,
+        pace: moves::top_speed(rules, rules.walk),
         look,
         second: ticks(1000.0),
-        slack: ticks(tune("SLACK", SLACK_MS) * 16.0),
-        tail: ticks(tune("TAIL", TAIL_MS)),
-        death: ticks(tune("DEATH", DEATH_MS)) * TICK,
-        blur: (tune("BLUR", BLUR) * 1024.0 * tick_ms / 1000.0).round() as i32,
-        t0: tune("HASTE", 30.0) as i32,
-        t1: tune("SHIFT", 4.0) as i32,
-        t2: tune("EBLUR", 16.0) as i32,
-        t3: tune("CONTENT", 128.0) as i32,
-        t4: tune("RUSH", 12.0) as i32,
- t5: tune("STEPLESS", 6.0) as i32,
-        t6: tune("EFFORT", 48.0) as i32,
- t7: tune("TK", 12.0) as i32,
-t8: tune("DV", 16.0) as i32,
-t9: tune("TOL", 16.0) as i32,
-t10: tune("SWITCH", 2.0) as i32,
-        t11: tune("AIRTRIES", 3.0) as i32,
-t12: tune("AIRLESS", 12.0) as i32,
-        t13: tune("CLEAR", 40.0) as i32,
-        t14: tune("BORED", 32.0) as i32,
-t15: tune("BURST", 2.0) as i32,
+        slack: ticks(SLACK_MS * 16.0),
+        tail: ticks(TAIL_MS),
+        death: ticks(DEATH_MS) * TICK,
+        blur: (BLUR * 1024.0 * tick_ms / 1000.0).round() as i32,
         ..Guide::default()
     };
     let patterns = ground.iter().chain(&air).flat_map(Move::words);
@@ -73,7 +54,11 @@ pub(super) fn amend(known: &mut [i32], change: impl FnOnce(&mut Guide)) {
 pub(super) fn add_route(known: &mut Vec<i32>, stage: &Stage, inputs: &[i32]) {
     let route = known.len() as i32;
     stage.play(inputs, |frame, held, state| {
-        known.extend([state[at::X], state[at::Y], *inputs.get(frame).unwrap_or(&held)]);
+        known.extend([
+            state[at::X],
+            state[at::Y],
+            *inputs.get(frame).unwrap_or(&held),
+        ]);
     });
     amend(known, |guide| {
         guide.route = route;

@@ -85,7 +85,11 @@ pub(super) fn on_ground(rules: &Rules, look: i32) -> Vec<Move> {
         moves.extend(jumps.map(|pattern| steer(rules, pattern, hold)));
     }
     moves.extend(high_jumps.map(|pattern| steer(rules, pattern, full)));
-    moves.extend(jumps[..2].iter().map(|&pattern| steer(rules, pattern, 2 * low)));
+    moves.extend(
+        jumps[..2]
+            .iter()
+            .map(|&pattern| steer(rules, pattern, 2 * low)),
+    );
     // The longest jump can also start between two looks.
     moves.extend((1..look.min(4)).map(|wait| Move {
         press: wait * look / look.min(4),

@@ -6,7 +6,7 @@ use super::{Crew, Verdict, guide};
 use serde::Serialize;
 use seta_core::{Behaviour, Errors, RunError, Stream, Trial};
 use seta_envs::platformer::Stage;
-use seta_envs::platformer::sim::layout::status;
+use seta_envs::platformer::sim::layout::{at, status};
 
 /// A level with inputs that clear it.
 #[derive(Clone, Debug)]
@@ -36,7 +36,8 @@ impl Behaviour<Solved> for Player {
             errors: Errors::NONE,
             stream: Stream::new(0),
         };
-        let (mut route, code, played) = Crew::new(stage, known.clone(), Vec::new()).play(flawless)?;
+        let (mut route, code, played) =
+            Crew::new(stage, known.clone(), Vec::new()).play(flawless)?;
         let mut steps = played;
         if code != status::CLEARED {
             route = mend(stage, &route, &mut steps).unwrap_or_else(|| solution.clone());
@@ -58,7 +59,7 @@ impl Behaviour<Solved> for Player {
 fn mend(stage: &Stage, failed: &[i32], steps: &mut u64) -> Option<Vec<i32>> {
     let mut furthest = (0, 0);
     stage.play(failed, |frame, _, state| {
-        let x = state[seta_envs::platformer::sim::layout::at::X];
+        let x = state[at::X];
         furthest = if x > furthest.0 { (x, frame) } else { furthest };
     });
     [30, 120].into_iter().find_map(|back| {

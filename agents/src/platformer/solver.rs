@@ -75,13 +75,17 @@ const ACTIONS: [i32; 8] = [
 
 /// Searches ever more finely for a way to the exit, and tries for a proof if the first pass fails.
 pub fn solve(stage: &Stage) -> Search {
+    solve_by(stage, PASSES)
+}
+
+fn solve_by(stage: &Stage, passes: [Pass; 3]) -> Search {
     let mut best = Search {
         verdict: Verdict::Unknown,
         inputs: Vec::new(),
         steps: 0,
     };
     let reach = |inputs: &[i32]| stage.play(inputs, |_, _, _| {})[at::X];
-    for (index, pass) in PASSES.into_iter().enumerate() {
+    for (index, pass) in passes.into_iter().enumerate() {
         let found = search(stage, &[], pass);
         best.steps += found.steps;
         if found.verdict == Verdict::Solved || reach(&found.inputs) > reach(&best.inputs) {
@@ -196,8 +200,8 @@ fn key(stage: &Stage, state: &[i32], pass: Pass) -> u64 {
         airborne * (state[at::VY] >> (pass.grain - 1)),
         state[at::JUMP],
         airborne,
-state[at::MAY_JUMP],
-state[at::DUCKING],
+        state[at::MAY_JUMP],
+        state[at::DUCKING],
         state[at::SIZE],
         state[at::PAUSE],
     ];
@@ -212,4 +216,39 @@ state[at::DUCKING],
         hash = fold(hash, used.iter().map(|word| word.count_ones() as i32).sum());
     }
     hash
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    #[test]
+    fn a_beatable_level_that_exhausts_the_budget_is_unknown() {
+        let stage: Stage = format!("-M\n{}", "X".repeat(60)).parse().unwrap();
+        let starved = PASSES.map(|pass| Pass { budget: 20, ..pass });
+        assert_eq!(solve_by(&stage, starved).verdict, Verdict::Unknown);
+        assert_eq!(solve(&stage).verdict, Verdict::Solved);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            cases: 400,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn no_proof_is_ever_refuted_by_a_search(
+            air in "(-{8}(-{1,14}[X%2S]{1,2}){0,2}\n){6}",
+            wall in "(-{20}X\n){0,7}",
+            enemies in "-{2,24}[gkG*?-]",
+            ground in "X{8}(-{8,19}X{1,3}){1,2}",
+        ) {
+            let stage: Stage = format!("{air}{wall}M{enemies}\n{ground}").parse().unwrap();
+            if !bound::may_reach_exit(&stage) {
+                prop_assert_ne!(search(&stage, &[], PASSES[0]).verdict, Verdict::Solved);
+            }
+        }
+    }
 }

@@ -4,12 +4,12 @@
 use super::guide;
 use super::kernel::*;
 use super::moves::STEPS;
-use std::num::NonZeroU32;
-use std::ops::Range;
 use seta_envs::platformer::Stage;
 use seta_envs::platformer::sim::body::body;
 use seta_envs::platformer::sim::hero::{Hero, load_hero};
 use seta_envs::platformer::sim::layout::*;
+use std::num::NonZeroU32;
+use std::ops::Range;
 
 /// Value iteration stops here even if costs still creep.
 const MAX_SWEEPS: usize = 200;
@@ -48,7 +48,9 @@ impl<'a> Table<'a> {
         let (from, nodes) = (known.len(), sites.len() * SPEEDS as usize);
         known.extend(index);
         let to = known.len();
-        guide::amend(&mut known, |g| (g.sites, g.nodes) = (from as i32, to as i32));
+        guide::amend(&mut known, |g| {
+            (g.sites, g.nodes) = (from as i32, to as i32)
+        });
         let guide = load_guide(&known, 0);
         known.resize(node_at(&guide, nodes as i32), -1);
 
@@ -79,11 +81,29 @@ impl<'a> Table<'a> {
     }
 
     fn attempt(&mut self, node: usize, plan: usize, slip: i32) -> Try {
-        let Self { stage, state, known, guide, scratch, .. } = self;
+        let Self {
+            stage,
+            state,
+            known,
+            guide,
+            scratch,
+            ..
+        } = self;
         let (x, y) = self.sites[node / SPEEDS as usize];
         let speed = node as i32 % SPEEDS - SPEEDS / 2;
         let from = standing(&stage.rules, x, y, speed * guide.speed_step);
-        let outcome = rehearse(stage.words(), &stage.rules, state, known, guide, scratch, &from, plan as i32, 0, slip);
+        let outcome = rehearse(
+            stage.words(),
+            &stage.rules,
+            state,
+            known,
+            guide,
+            scratch,
+            &from,
+            plan as i32,
+            0,
+            slip,
+        );
         self.steps += std::mem::take(&mut scratch[IMAGINED]) as u64;
         Try {
             node: outcome.node,
@@ -96,7 +116,7 @@ impl<'a> Table<'a> {
     /// Lets the planner use the pieces of a route, which it takes to be risky. They carry it over
     /// what its own moves cannot do, such as a bounce off an enemy.
     pub fn learn(&mut self, inputs: &[i32]) {
-let stage = self.stage;
+        let stage = self.stage;
         let mut stops = Vec::new();
         stage.play(inputs, |frame, _, state| {
             let hero = load_hero(&stage.rules, state);
@@ -124,7 +144,11 @@ let stage = self.stage;
         for sweep in 0..MAX_SWEEPS {
             let mut settled = true;
             for index in 0..nodes {
-                let node = if sweep % 4 == 3 { index } else { nodes - 1 - index };
+                let node = if sweep % 4 == 3 {
+                    index
+                } else {
+                    nodes - 1 - index
+                };
                 let staying = self.cheapest(node, 0..STEPS, HOPELESS);
                 let shortcut = self.shortcuts[node].map_or(HOPELESS, |way| self.value(way));
                 let any = self.cheapest(node, STEPS..self.moves(), staying.min(shortcut));
@@ -142,7 +166,11 @@ let stage = self.stage;
             [own[record::COST], own[record::COST_STAYING]] = self.values[node];
             let entries = &mut own[record::ENTRIES..][..=self.moves()];
             for (place, (cost, bits)) in entries.iter_mut().zip(self.entries(node)) {
-                let excess = if cost < HOPELESS { cost - self.values[node][0] } else { cost };
+                let excess = if cost < HOPELESS {
+                    cost - self.values[node][0]
+                } else {
+                    cost
+                };
                 *place = (excess.clamp(0, entry::MOST) << entry::COST_BITS) | bits;
             }
             entries.sort_unstable();
@@ -188,7 +216,9 @@ let stage = self.stage;
 
     fn risk(&self, as_meant: i32, tries: NonZeroU32) -> i32 {
         let tries = (1..).zip(&self.mistimed[tries.get() as usize]);
-        tries.map(|(n, &attempt)| regret(&self.guide, as_meant, self.value(attempt), slip_of(n))).sum()
+        tries
+            .map(|(n, &attempt)| regret(&self.guide, as_meant, self.value(attempt), slip_of(n)))
+            .sum()
     }
 
     /// The cost and the low bits of each of a node's entries.
@@ -201,7 +231,10 @@ let stage = self.stage;
             };
             let mut all = self.mistimed[tries.get() as usize].iter().chain([&meant]);
             let plain = all.all(|attempt| !attempt.left_ground);
-            (value + self.risk(value, tries), plan | (entry::PLAIN * bit(plain)))
+            (
+                value + self.risk(value, tries),
+                plan | (entry::PLAIN * bit(plain)),
+            )
         });
         let shortcut = self.shortcuts[node].map_or(HOPELESS, |way| self.value(way));
         moves.chain([(shortcut, entry::ROUTE)])
@@ -223,7 +256,7 @@ fn standing(rules: &Rules, x: i32, y: i32, vx: i32) -> Dream {
     Dream {
         hero,
         stomped: 0,
-clearance: 0,
+        clearance: 0,
         grounded: 64,
         time: 0,
     }

@@ -70,7 +70,10 @@ impl Legend {
             let lower = name.trim().to_lowercase();
             let word: StrDeserializer<Error> = lower.as_str().into_deserializer();
             let mut sprites = physics.sprites.keys();
-            match (Tile::deserialize(word), sprites.find(|s| s.to_lowercase() == lower)) {
+            match (
+                Tile::deserialize(word),
+                sprites.find(|s| s.to_lowercase() == lower),
+            ) {
                 (Ok(tile), _) => Ok(Symbol::Tile(tile)),
                 (_, Some(sprite)) => Ok(Symbol::Sprite(sprite.clone())),
                 (Err(error), None) => {

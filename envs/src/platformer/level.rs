@@ -26,9 +26,8 @@ impl Level {
     /// Reads a row a line. Short rows are filled with empty tiles, so a row number is always a
     /// line number less one.
     pub fn parse(file: &str, text: &str, legend: &Legend) -> Result<Self, InputError> {
-        let fault = |x: usize, y: usize, message: String| {
-            InputError::new(file, message).at(y + 1, x + 1)
-        };
+        let fault =
+            |x: usize, y: usize, message: String| InputError::new(file, message).at(y + 1, x + 1);
         let padding = |c: char| c == '\n' || (c.is_whitespace() && legend.get(c).is_none());
         let lines = text.trim_end_matches(padding).lines();
         let rows: Vec<_> = lines.map(|line| line.trim_end_matches(padding)).collect();
@@ -97,7 +96,10 @@ impl Level {
 
     /// The cell that is marked with `tile`, or else the lowest floor of a column.
     fn mark(&self, tile: Tile, name: &str, column: usize) -> Result<(usize, i32), Fault> {
-        let marks: Vec<_> = self.cells().filter(|&(x, y)| self.tile(x, y) == tile).collect();
+        let marks: Vec<_> = self
+            .cells()
+            .filter(|&(x, y)| self.tile(x, y) == tile)
+            .collect();
         // A pole drawn with several exit marks is one exit, with its foot at the lowest.
         let other = |&&(x, _): &&(usize, usize)| tile == Tile::Start || x != marks[0].0;
         if let Some(&(x, y)) = marks.iter().skip(1).find(other) {

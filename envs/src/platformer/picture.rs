@@ -48,7 +48,8 @@ impl Stage {
     pub fn picture(&self) -> Picture {
         let level = &self.level;
         let mut cells = vec![0; level.width * level.height];
-        let mut paint = |x: usize, y: i32, look: u8| cells[y.max(0) as usize * level.width + x] = look;
+        let mut paint =
+            |x: usize, y: i32, look: u8| cells[y.max(0) as usize * level.width + x] = look;
         for (x, y) in level.cells() {
             paint(x, y as i32, look(level.tile(x, y)));
         }
@@ -56,7 +57,11 @@ impl Stage {
             // A plant is shown on top of its pipe.
             let above = bit(self.cell(spawn.column, spawn.row) != 0);
             if self.cell(spawn.column, spawn.row - above) == 0 {
-                paint(spawn.column as usize, spawn.row - above, sprite_look(spawn.kind));
+                paint(
+                    spawn.column as usize,
+                    spawn.row - above,
+                    sprite_look(spawn.kind),
+                );
             }
         }
         paint(level.start.0, level.start.1, 1);
@@ -107,14 +112,22 @@ impl Stage {
                 trace.actors.y.push(tiles(sprite.y + PX));
             }
             if state[at::SIZE] != size {
-                trace.note(if state[at::SIZE] > size { "power-up" } else { "hurt" });
+                trace.note(if state[at::SIZE] > size {
+                    "power-up"
+                } else {
+                    "hurt"
+                });
                 size = state[at::SIZE];
             }
             if let Some(ending) = self.ending(state[at::STATUS]) {
                 trace.note(ending.name());
             }
         });
-        trace.actions = button::NAMES.map(String::from).into_iter().zip(actions).collect();
+        trace.actions = button::NAMES
+            .map(String::from)
+            .into_iter()
+            .zip(actions)
+            .collect();
         trace.signals = [("height".into(), heights), ("coins".into(), coins)].into();
         trace
     }

@@ -14,7 +14,10 @@ pub fn parse_inputs(file: &str, text: &str) -> Result<Vec<i32>, InputError> {
     };
     let header = text.lines().enumerate().find_map(|(index, line)| {
         let separator = [b',', b';', b'\t', b'|'].into_iter().find(|&separator| {
-            let names = reader(line, separator).records().next().and_then(Result::ok);
+            let names = reader(line, separator)
+                .records()
+                .next()
+                .and_then(Result::ok);
             names.is_some_and(|names| column(&names, "frame").is_some() && names.len() > 1)
         })?;
         Some((index, separator))
@@ -43,7 +46,11 @@ pub fn parse_inputs(file: &str, text: &str) -> Result<Vec<i32>, InputError> {
         for (index, &column) in button_columns.iter().enumerate() {
             let pressed = parse_button(field(column)).ok_or_else(|| {
                 let (name, value) = (button::NAMES[index], field(column));
-                fault(line, column, format!("{name} is {value:?}; it must be 0 or 1"))
+                fault(
+                    line,
+                    column,
+                    format!("{name} is {value:?}; it must be 0 or 1"),
+                )
             })?;
             held |= i32::from(pressed) << index;
         }
@@ -125,11 +132,11 @@ impl Stage {
                 size: state[at::SIZE],
                 coins: state[at::COINS],
                 status: ending.as_ref().map_or("running", |e| e.name()).to_owned(),
-left: bit(held & button::LEFT != 0),
-right: bit(held & button::RIGHT != 0),
-down: bit(held & button::DOWN != 0),
-speed: bit(held & button::SPEED != 0),
-jump: bit(held & button::JUMP != 0),
+                left: bit(held & button::LEFT != 0),
+                right: bit(held & button::RIGHT != 0),
+                down: bit(held & button::DOWN != 0),
+                speed: bit(held & button::SPEED != 0),
+                jump: bit(held & button::JUMP != 0),
             });
         });
         frames

@@ -6,8 +6,8 @@ use super::sim::layout::*;
 use super::sim::sprite::{Sprite, load_sprite, slot};
 use super::{Legend, Level, Physics, sim};
 use crate::InputError;
-use std::str::FromStr;
 use seta_core::Ending;
+use std::str::FromStr;
 use std::sync::Arc;
 
 /// The platformer's scenario. Clones share their words.
@@ -45,7 +45,7 @@ impl Stage {
             if bits & cell::CHANGES != 0 {
                 bits |= changing << cell::NUMBER_BITS;
                 changing += 1;
- rules.has_coins |= bit(bits & cell::COIN != 0);
+                rules.has_coins |= bit(bits & cell::COIN != 0);
             }
             words[cell_index(&rules, x as i32, y as i32) as usize] = bits;
         }
@@ -64,7 +64,13 @@ impl Stage {
             (first_spawn + before * Spawn::WORDS) as i32
         }));
         words.extend(spawns.iter().flat_map(Spawn::words));
-        words.extend(Spawn { column: rules.columns + 256, ..Spawn::default() }.words());
+        words.extend(
+            Spawn {
+                column: rules.columns + 256,
+                ..Spawn::default()
+            }
+            .words(),
+        );
         rules.capacity = capacity(&level, &rules, &spawns);
 
         words[..Rules::WORDS].copy_from_slice(&rules.words());
@@ -103,6 +109,19 @@ impl Stage {
         sim::step(&self.words, &self.rules, state, held);
     }
 
+    /// Steps many states, which lie end to end, each with its own buttons.
+    pub fn step_batch(&self, states: &mut [i32], held: &[i32]) {
+        let words = slot(&self.rules, self.rules.capacity);
+        assert_eq!(
+            states.len(),
+            words * held.len(),
+            "one action for each state"
+        );
+        for (state, &held) in states.chunks_exact_mut(words).zip(held) {
+            self.step(state, held);
+        }
+    }
+
     /// The words of a state that are in use; the rest is room for more sprites.
     pub fn live<'a>(&self, state: &'a [i32]) -> &'a [i32] {
         &state[..slot(&self.rules, state[at::SPRITES])]
@@ -132,7 +151,11 @@ impl Stage {
             status::OUT_OF_TIME => return Some(Ending::OutOfTime),
             status::FELL => "fall",
             status::OVERFLOW => Self::OVERFLOW,
-            _ => self.physics.sprites.keys().nth((code - status::HIT) as usize)?,
+            _ => self
+                .physics
+                .sprites
+                .keys()
+                .nth((code - status::HIT) as usize)?,
         };
         Some(Ending::Failure(cause.to_owned()))
     }
@@ -279,7 +302,9 @@ fn spawns(level: &Level, physics: &Physics) -> Vec<Spawn> {
         cannon: cannon.into(),
     };
     let placed = level.sprites.iter();
-    let mut spawns: Vec<_> = placed.map(|(x, y, name)| spawn(*x, *y, name, false)).collect();
+    let mut spawns: Vec<_> = placed
+        .map(|(x, y, name)| spawn(*x, *y, name, false))
+        .collect();
     for (x, y) in level.cells() {
         if level.has_plant(x, y) {
             spawns.push(spawn(x, y, "plant", false));

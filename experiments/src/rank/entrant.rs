@@ -54,7 +54,9 @@ impl Entrant {
         if let Some(last) = idle.last().filter(|frame| frame.status != "running") {
             let seconds = last.frame as f64 * stage.physics().tick_ms() / 1000.0;
             let cause = &last.status;
-            let note = format!("With no input the player dies at the start, after {seconds:.1} s ({cause}).");
+            let note = format!(
+                "With no input the player dies at the start, after {seconds:.1} s ({cause})."
+            );
             record.notes.push(note);
         }
 
@@ -84,12 +86,17 @@ impl Entrant {
         let end = stage.play(inputs, |_, _, _| {});
         let [x, y] = stage.place(end[at::COLUMN], end[at::Y]);
         let (status, why) = match verdict {
-            Verdict::Unsolvable => (Status::Unsolvable, "Proven: not even the widest jumps reach the exit."),
+            Verdict::Unsolvable => (
+                Status::Unsolvable,
+                "Proven: not even the widest jumps reach the exit.",
+            ),
             _ => (Status::Unknown, "No route found, though there may be one."),
         };
         self.record.status = status;
         self.record.furthest = Some([x, y]);
-        self.record.notes.push(format!("{why} The furthest place reached is x {x}, y {y}."));
+        self.record
+            .notes
+            .push(format!("{why} The furthest place reached is x {x}, y {y}."));
         self.record.readings.push(Reading {
             name: "replay.furthest".to_owned(),
             label: "The furthest play".to_owned(),

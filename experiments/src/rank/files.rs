@@ -29,7 +29,11 @@ impl Files {
             let visible = |entry: &DirEntry| {
                 entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
             };
-            for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(visible) {
+            for entry in WalkDir::new(path)
+                .follow_links(true)
+                .into_iter()
+                .filter_entry(visible)
+            {
                 match entry {
                     Ok(entry) if entry.file_type().is_file() && has_ending(entry.path()) => {
                         let text = read_text(entry.path());
@@ -41,7 +45,9 @@ impl Files {
                     }
                     Err(error) if error.loop_ancestor().is_none() => {
                         let matters = |path: &&Path| path.is_dir() || has_ending(path);
-                        files.levels.extend(error.path().filter(matters).map(Path::to_owned));
+                        files
+                            .levels
+                            .extend(error.path().filter(matters).map(Path::to_owned));
                     }
                     _ => {}
                 }
@@ -57,7 +63,9 @@ impl Files {
         };
         files.levels.sort_by(order);
         let mut seen = HashSet::new();
-        files.levels.retain(|path| seen.insert(path.canonicalize().unwrap_or(path.clone())));
+        files
+            .levels
+            .retain(|path| seen.insert(path.canonicalize().unwrap_or(path.clone())));
         Ok(files)
     }
 
@@ -77,5 +85,7 @@ impl Files {
 
 fn has_ending(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
-    ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))
+    ENDINGS
+        .iter()
+        .any(|known| ending.eq_ignore_ascii_case(known))
 }

@@ -71,11 +71,16 @@ pub fn rank(
         "physics": *settings.physics,
         "legend": settings.legend,
     });
-    let versions = [("seta", env!("CARGO_PKG_VERSION")), ("world", platformer::VERSION)];
+    let versions = [
+        ("seta", env!("CARGO_PKG_VERSION")),
+        ("world", platformer::VERSION),
+    ];
     Ok(Study {
         seed: settings.seed,
         settings: described.to_string(),
-        versions: versions.map(|(name, version)| (name.into(), version.into())).into(),
+        versions: versions
+            .map(|(name, version)| (name.into(), version.into()))
+            .into(),
         device: device.name(),
         steps: steps.iter().sum(),
         ranked_by: settings.by.clone(),
@@ -84,8 +89,15 @@ pub fn rank(
 }
 
 /// Measures some levels in rounds, each of which plays all that any of them asks for.
-fn measure(paths: &[PathBuf], settings: &Settings, device: &Device) -> Result<Vec<(Record, u64)>, RunError> {
-    let mut entrants: Vec<_> = paths.par_iter().map(|p| Entrant::new(p, settings)).collect();
+fn measure(
+    paths: &[PathBuf],
+    settings: &Settings,
+    device: &Device,
+) -> Result<Vec<(Record, u64)>, RunError> {
+    let mut entrants: Vec<_> = paths
+        .par_iter()
+        .map(|p| Entrant::new(p, settings))
+        .collect();
     loop {
         let mut jobs = Vec::new();
         let mut counts = Vec::new();
@@ -100,9 +112,16 @@ fn measure(paths: &[PathBuf], settings: &Settings, device: &Device) -> Result<Ve
             return Ok(entrants.into_par_iter().map(Entrant::finish).collect());
         }
         let mut outcomes = device.play(&jobs)?.into_iter();
-        for (entrant, count) in entrants.iter_mut().zip(counts).filter(|(_, count)| *count > 0) {
+        for (entrant, count) in entrants
+            .iter_mut()
+            .zip(counts)
+            .filter(|(_, count)| *count > 0)
+        {
             let own: Vec<_> = outcomes.by_ref().take(count).collect();
-            match (own.into_iter().collect::<Result<Vec<_>, _>>(), &mut entrant.playing) {
+            match (
+                own.into_iter().collect::<Result<Vec<_>, _>>(),
+                &mut entrant.playing,
+            ) {
                 (Ok(tallies), Some((_, measurement))) => {
                     entrant.steps += tallies.iter().map(|tally| tally.steps).sum::<u64>();
                     measurement.tell(tallies);

@@ -10,7 +10,10 @@ pub fn order(records: &mut [Record], by: &str) {
         let ((a_last, a), (b_last, b)) = (key(a), key(b));
         a_last.cmp(&b_last).then(a.total_cmp(&b))
     });
-    let ranked: Vec<_> = records.iter().map_while(|record| hardness(record, by)).collect();
+    let ranked: Vec<_> = records
+        .iter()
+        .map_while(|record| hardness(record, by))
+        .collect();
     for (index, (record, [low, _, high])) in records.iter_mut().zip(&ranked).enumerate() {
         let overlaps = |other: &[f64; 3]| other[0] <= *high && other[2] >= *low;
         let first = ranked.iter().position(overlaps).unwrap_or(index);

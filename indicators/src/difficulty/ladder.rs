@@ -69,7 +69,9 @@ impl Ladder {
             self.want(tried[past].0.midpoint(tried[past - 1].0), 1);
         } else if std::mem::take(&mut self.refine) {
             let centre = past.map_or(highest, |past| tried[past].0);
-            let all = FINE_RUNGS.map(|offset| centre + offset).chain([lowest, highest]);
+            let all = FINE_RUNGS
+                .map(|offset| centre + offset)
+                .chain([lowest, highest]);
             all.for_each(|rung| self.want(rung, FINE_BLOCKS));
         }
     }

@@ -80,7 +80,11 @@ impl Metric for Difficulty {
             stream,
             unit,
             skills,
-            flawless: Survival::new(Errors::NONE, stream.purpose("flawless"), ladders.len().min(1)),
+            flawless: Survival::new(
+                Errors::NONE,
+                stream.purpose("flawless"),
+                ladders.len().min(1),
+            ),
             ladders,
         })
     }
@@ -105,7 +109,10 @@ struct Sampling {
 impl Sampling {
     fn all(&mut self) -> impl Iterator<Item = &mut Survival> {
         let rungs = self.ladders.iter_mut().flat_map(|l| l.rungs.values_mut());
-        self.skills.iter_mut().chain([&mut self.flawless]).chain(rungs)
+        self.skills
+            .iter_mut()
+            .chain([&mut self.flawless])
+            .chain(rungs)
     }
 
     /// Asks for as many blocks of the regular player as the precision seems to need.
@@ -114,7 +121,8 @@ impl Sampling {
         let (hazard, blocks) = (regular.hazard(), regular.blocks() as f64);
         let reach = (hazard.high - hazard.low) / 2.0;
         let excess = reach / (settings.precision * hazard.value.unwrap_or(0.0));
-        let budget = settings.steps_per_stretch.unwrap_or(u64::MAX) as f64 * regular.stretch_count() as f64;
+        let budget =
+            settings.steps_per_stretch.unwrap_or(u64::MAX) as f64 * regular.stretch_count() as f64;
         let affordable = blocks * budget / regular.steps.max(1) as f64;
         if excess > 1.0 {
             let needed = (1.1 * blocks * excess * excess).ceil().min(8.0 * blocks);
@@ -125,7 +133,9 @@ impl Sampling {
 
 impl Measurement for Sampling {
     fn ask(&mut self) -> Vec<Trial> {
-        self.all().flat_map(|s| s.missing().collect::<Vec<_>>()).collect()
+        self.all()
+            .flat_map(|s| s.missing().collect::<Vec<_>>())
+            .collect()
     }
 
     fn tell(&mut self, tallies: Vec<Tally>) {
@@ -150,7 +160,12 @@ impl Measurement for Sampling {
 
         let meaning = "−ln of the chance that the regular player clears it in one life: 0.7 is \
                        one clear in 2, 2.3 is one in 10. It adds up along the way.";
-        add("difficulty", "difficulty", meaning, scalar(regular.hazard(), "", Harder::Higher));
+        add(
+            "difficulty",
+            "difficulty",
+            meaning,
+            scalar(regular.hazard(), "", Harder::Higher),
+        );
         for (skill, survival) in Skill::ALL.map(Skill::name).into_iter().zip(&self.skills) {
             let meaning = format!("The chance that the {skill} player clears it in one life.");
             let rate = scalar(survival.rate(), Scalar::SHARE, Harder::Lower);
@@ -189,7 +204,12 @@ impl Measurement for Sampling {
         }
         if let Some(trace) = failure {
             let meaning = "The regular player fails, at the worst hotspot that a few tries reach.";
-            add("replay.failure", "a typical failure", meaning, Value::Replay(trace));
+            add(
+                "replay.failure",
+                "a typical failure",
+                meaning,
+                Value::Replay(trace),
+            );
         }
         Ok(readings)
     }

@@ -36,8 +36,12 @@ pub(super) fn heat_map(survival: &Survival) -> HeatMap {
         }
         let cause = heaviest(causes).map_or(&centre.cause, |(cause, _)| cause);
         let of_cause = around(&rest, centre).filter(|spot| spot.cause == *cause);
-        let main = heaviest(of_cause.map(|spot| (spot, spot.share))).map_or(centre, |(spot, _)| spot);
-        hotspots.push(Spot { share, ..main.clone() });
+        let main =
+            heaviest(of_cause.map(|spot| (spot, spot.share))).map_or(centre, |(spot, _)| spot);
+        hotspots.push(Spot {
+            share,
+            ..main.clone()
+        });
         let centre = centre.clone();
         rest.retain(|spot| !is_near(&centre, spot.x, spot.y));
     }
@@ -50,7 +54,9 @@ fn is_near(centre: &Spot, x: u32, y: u32) -> bool {
 
 fn around<'a>(spots: &'a [Spot], centre: &'a Spot) -> impl Iterator<Item = &'a Spot> {
     let first = spots.partition_point(|spot| spot.x + RADIUS < centre.x);
-    let columns = spots[first..].iter().take_while(|spot| spot.x <= centre.x + RADIUS);
+    let columns = spots[first..]
+        .iter()
+        .take_while(|spot| spot.x <= centre.x + RADIUS);
     columns.filter(|spot| is_near(centre, spot.x, spot.y))
 }
 

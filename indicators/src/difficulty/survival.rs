@@ -74,7 +74,12 @@ impl Survival {
     /// −ln of the chance of success. It has no upper bound if some stretch had no survivor.
     pub fn hazard(&self) -> Estimate {
         let stretches = self.stretches();
-        let value = stretches.iter().copied().map(hazard_of).sum::<f64>().max(0.0);
+        let value = stretches
+            .iter()
+            .copied()
+            .map(hazard_of)
+            .sum::<f64>()
+            .max(0.0);
 
         // Copies of one survivor share its fate, so episodes are not independent, but blocks are:
         // the spread of their influence on the sum gives the variance. With few blocks that
@@ -83,11 +88,13 @@ impl Survival {
         let binomial = stretches.iter().map(|&(n, k)| 1.0 / floor(k) - 1.0 / n);
         let influence = |block: &Vec<u32>| {
             let parts = block.iter().zip(&stretches);
-            let parts = parts.map(|(&own, &(n, k))| (BLOCK as f64 * k / n - f64::from(own)) / floor(k));
+            let parts =
+                parts.map(|(&own, &(n, k))| (BLOCK as f64 * k / n - f64::from(own)) / floor(k));
             parts.sum::<f64>().powi(2)
         };
         let blocks = self.blocks.len() as f64;
-        let spread = self.blocks.iter().map(influence).sum::<f64>() * blocks / (blocks - 1.0).max(1.0);
+        let spread =
+            self.blocks.iter().map(influence).sum::<f64>() * blocks / (blocks - 1.0).max(1.0);
 
         let variance = spread.max(binomial.sum());
         let mut estimate = gamma_interval(value, variance, 1.0 / (blocks * BLOCK as f64));

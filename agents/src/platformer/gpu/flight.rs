@@ -70,8 +70,13 @@ impl<'a> Flight<'a> {
     pub fn hear(&mut self, reports: &[[i32; REPORT_WORDS]]) {
         self.splitter.tally.steps += reports.iter().map(|&[.., steps]| steps as u64).sum::<u64>();
         let goal = self.order.goal;
-        if reports.iter().all(|&[code, _, _, x, _]| code != status::RUNNING || x >= goal) {
-            let fates = reports.iter().map(|&[code, column, y, ..]| self.crew.fate([code, column, y]));
+        if reports
+            .iter()
+            .all(|&[code, _, _, x, _]| code != status::RUNNING || x >= goal)
+        {
+            let fates = reports
+                .iter()
+                .map(|&[code, column, y, ..]| self.crew.fate([code, column, y]));
             match fates.collect::<Result<Vec<_>, _>>() {
                 Ok(fates) => self.sources = self.splitter.settle(fates),
                 Err(error) => self.error = Some(error),

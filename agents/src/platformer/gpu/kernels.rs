@@ -40,9 +40,25 @@ pub fn restart(orders: &[i32], brains: &mut [i32], states: &mut [i32]) {
     let own = UNIT_POS_X as i32;
     let source = orders[head + SOURCES + own as usize];
     if source != own {
-        copy(orders, brains, order.brains, order.brain_words, order.spare, source, own);
+        copy(
+            orders,
+            brains,
+            order.brains,
+            order.brain_words,
+            order.spare,
+            source,
+            own,
+        );
         let spare = order.spare + order.brain_words;
-        copy(orders, states, order.states, order.state_words, spare, source, own);
+        copy(
+            orders,
+            states,
+            order.states,
+            order.state_words,
+            spare,
+            source,
+            own,
+        );
     }
 }
 
@@ -81,7 +97,17 @@ pub fn play(
     let state = &mut states[state_from..state_from + order.state_words as usize];
     let mut scratch = Array::<i32>::new(SCRATCH);
 
-    advance(stage, known, &dose, key, brain, state, scratch.as_mut_slice(), order.goal, budget);
+    advance(
+        stage,
+        known,
+        &dose,
+        key,
+        brain,
+        state,
+        scratch.as_mut_slice(),
+        order.goal,
+        budget,
+    );
 
     let report = (CUBE_POS_X as usize * BLOCK + own as usize) * REPORT_WORDS;
     reports[report] = state[at::STATUS];

@@ -87,7 +87,10 @@ impl Gpu {
     }
 
     fn play_all(&self, jobs: &[(&Crew, Trial)]) -> Result<Vec<Result<Tally, RunError>>, RunError> {
-        let mut flights: Vec<_> = jobs.iter().map(|&(crew, trial)| Flight::new(crew, trial)).collect();
+        let mut flights: Vec<_> = jobs
+            .iter()
+            .map(|&(crew, trial)| Flight::new(crew, trial))
+            .collect();
         let mut rest = &mut flights[..];
         while !rest.is_empty() {
             let load = Load::of(rest);
@@ -108,7 +111,11 @@ impl Gpu {
         let arg = |(handle, words): &(cubecl::server::Handle, usize)| unsafe {
             BufferArg::from_raw_parts(handle.clone(), *words)
         };
-        let (levels, brains, states) = (upload(&load.levels), reserve(load.brains), reserve(load.states));
+        let (levels, brains, states) = (
+            upload(&load.levels),
+            reserve(load.brains),
+            reserve(load.states),
+        );
         loop {
             let mut active: Vec<_> = flights.iter_mut().filter(|f| !f.is_over()).collect();
             let count = active.len();
@@ -121,8 +128,18 @@ impl Gpu {
             }
             orders.append(&mut spares);
             let (orders, reports) = (upload(&orders), reserve(count * BLOCK * REPORT_WORDS));
-            let (blocks, block) = (CubeCount::Static(count as u32, 1, 1), CubeDim::new_1d(BLOCK as u32));
-            kernels::restart::launch(client, blocks.clone(), block, arg(&orders), arg(&brains), arg(&states));
+            let (blocks, block) = (
+                CubeCount::Static(count as u32, 1, 1),
+                CubeDim::new_1d(BLOCK as u32),
+            );
+            kernels::restart::launch(
+                client,
+                blocks.clone(),
+                block,
+                arg(&orders),
+                arg(&brains),
+                arg(&states),
+            );
             kernels::play::launch(
                 client,
                 blocks,
@@ -135,7 +152,8 @@ impl Gpu {
                 LAUNCH_STEPS,
             );
             let bytes = client.read_one(reports.0);
-            let bytes = bytes.map_err(|error| RunError(format!("{} failed: {error}", self.name)))?;
+            let bytes =
+                bytes.map_err(|error| RunError(format!("{} failed: {error}", self.name)))?;
             let (reports, _) = i32::from_bytes(&bytes).as_chunks::<REPORT_WORDS>();
             for (flight, reports) in active.into_iter().zip(reports.chunks(BLOCK)) {
                 flight.hear(reports);
@@ -173,7 +191,8 @@ impl Load {
             if shared.is_none() {
                 load.levels.extend(stage.iter().chain(known));
             }
-            (order.stage, order.known, order.end) = (start as i32, (end - known.len()) as i32, end as i32);
+            (order.stage, order.known, order.end) =
+                (start as i32, (end - known.len()) as i32, end as i32);
             (order.brains, order.states) = (load.brains as i32, load.states as i32);
             (load.brains, load.states) = (brains, states);
             load.flights += 1;

@@ -30,29 +30,27 @@ pub fn advance(
     let guide = load_guide(known, 0);
     let queue_from = mind::INTENTS + brain[mind::MASK] as usize + 1;
     let queue_to = brain.len();
-    while state[at::STATUS] == status::RUNNING && state[at::X] < goal && brain[mind::STEPS] < budget {
+    while state[at::STATUS] == status::RUNNING && state[at::X] < goal && brain[mind::STEPS] < budget
+    {
         let clock = brain[mind::CLOCK];
+        if guide.scripted == 0 && clock % guide.look == 0 {
+            look(
+                stage, &rules, &*state, known, &guide, dose, key, brain, scratch,
+            );
+        }
         // Either player allows for the base lag, by asking now for what it wants then.
-        let mut wanted = brain[mind::HELD];
+        let mut wanted = brain[intent(&*brain, clock + dose.lag)];
+        let line = brain[mind::PLAN];
         if guide.scripted != 0 {
-            let line = brain[mind::PLAN];
             wanted = known[route_at(&guide, line) + 2];
-            if pauses(dose, &mut brain[queue_from..queue_to], key, clock, wanted) {
-                wanted = 0;
-            } else {
-                brain[mind::PLAN] = line + 1;
-            }
             if line < guide.route_ticks {
                 brain[mind::PROGRESSED] = clock;
             }
+        }
+        if pauses(dose, &mut brain[queue_from..queue_to], key, clock, wanted) {
+            wanted = 0;
         } else {
-            if clock % guide.look == 0 {
-                look(stage, &rules, &*state, known, &guide, dose, key, brain, scratch);
-            }
-            wanted = brain[intent(&*brain, clock + dose.lag)];
-            if pauses(dose, &mut brain[queue_from..queue_to], key, clock, wanted) {
-                wanted = 0;
-            }
+            brain[mind::PLAN] = line + guide.scripted;
         }
         let queue = &mut brain[queue_from..queue_to];
         let timed = mistime(dose, queue, key, clock, wanted, 1);

@@ -17,13 +17,15 @@ const FORESIGHT: i32 = 40;
 /// A misjudged enemy is off by the error in its speed over this many ticks.
 const DRIFT_TICKS: i32 = 8;
 
-/// The scratch words: the count of enemies, the ticks foreseen so far, and imagined steps.
+/// The scratch words: the count of enemies, the ticks foreseen so far, the tick from which on it
+/// foresees nothing, and imagined steps.
 pub const ENEMIES: usize = 0;
 const FORESEEN: usize = 1;
-pub const IMAGINED: usize = 2;
+pub const UNTIL: usize = 2;
+pub const IMAGINED: usize = 3;
 /// Then for each enemy its sprite, its reach, its height, whether it can be stomped, and the tick
 /// from which it is there.
-const SEEN: usize = 3;
+const SEEN: usize = 4;
 const PER_ENEMY: usize = Sprite::WORDS + 4;
 /// Then a ring, by tick, of each enemy's x and y.
 const FUTURE: usize = SEEN + ATTENTION * PER_ENEMY;
@@ -40,7 +42,15 @@ pub fn misjudge(length: i32, share: i32, bits: u32) -> i32 {
 /// `blur` is the deviation of its guess of a speed, in 1,024ths.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline]
-pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], blur: i32, key: u32, epoch: i32) {
+pub fn perceive(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    scratch: &mut [i32],
+    blur: i32,
+    key: u32,
+    epoch: i32,
+) {
     scratch[ENEMIES] = 0;
     scratch[FORESEEN] = 0;
     scratch[IMAGINED] = 0;
@@ -53,11 +63,15 @@ pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]
             let kind = kind_of(stage, rules, sprite.kind);
             if kind.role <= role::SHELL {
                 let source = load_spawn(stage, sprite.origin.max(0) as usize);
-                let ticks = misjudge(DRIFT_TICKS * PX, blur, draw(key, epoch, 16 + (source.column & 63) as u32));
+                let ticks = misjudge(
+                    DRIFT_TICKS * PX,
+                    blur,
+                    draw(key, epoch, 16 + (source.column & 63) as u32),
+                );
                 if kind.motion == motion::PLANT {
                     sprite.timer += (ticks + (PX >> 1)) >> PX_BITS;
                 } else {
-                    sprite.x += (((ticks >> 8) * (kind.speed >> 6))).max(-TILE).min(TILE);
+                    sprite.x += ((ticks >> 8) * (kind.speed >> 6)).max(-TILE).min(TILE);
                     unsettle(&mut sprite);
                 }
                 attend(stage, rules, state, scratch, &sprite, 0);
@@ -69,7 +83,9 @@ pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]
         let ticks = misjudge(DRIFT_TICKS * PX, blur, draw(key, epoch, 15));
         let due = state[at::FUSE] - 1 + ((ticks + (PX >> 1)) >> PX_BITS);
         let mut origin = stage[(rules.spawns + (left >> TILE_BITS).max(0)) as usize];
-        while origin < stage[(rules.spawns + ((right >> TILE_BITS) + 1).min(rules.columns)) as usize] {
+        while origin
+            < stage[(rules.spawns + ((right >> TILE_BITS) + 1).min(rules.columns)) as usize]
+        {
             let source = load_spawn(stage, origin as usize);
             let x = source.column * TILE + (TILE >> 1);
             // A cannon that is near may have been passed by then.
@@ -77,7 +93,14 @@ pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]
             for side in 0..sides {
                 let facing = 1 - 2 * (bit(x > state[at::X]) ^ side);
                 let y = source.row * TILE + 15 * PX;
-                let shot = new_sprite(stage, rules, source.kind, x + facing * (TILE >> 1), y, facing);
+                let shot = new_sprite(
+                    stage,
+                    rules,
+                    source.kind,
+                    x + facing * (TILE >> 1),
+                    y,
+                    facing,
+                );
                 attend(stage, rules, state, scratch, &shot, due);
             }
             origin += Spawn::WORDS as i32;
@@ -88,7 +111,14 @@ pub fn perceive(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]
 /// With its attention full, a nearer enemy pushes out the furthest.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline]
-fn attend(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], sprite: &Sprite, from: i32) {
+fn attend(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    scratch: &mut [i32],
+    sprite: &Sprite,
+    from: i32,
+) {
     let count = scratch[ENEMIES];
     let mut place = count;
     if count == ATTENTION as i32 {
@@ -138,11 +168,18 @@ pub struct Dream {
 /// Plays one tick in the head, and says whether an enemy hits.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn imagine(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], dream: &mut Dream, held: i32) -> bool {
+pub fn imagine(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    scratch: &mut [i32],
+    dream: &mut Dream,
+    held: i32,
+) -> bool {
     move_hero(stage, rules, state, &mut dream.hero, held);
     let mut hit = false;
     let enemies = scratch[ENEMIES];
-    if enemies > 0 {
+    if enemies > 0 && dream.time < scratch[UNTIL] {
         let now = FUTURE + (dream.time & (HORIZON - 1)) as usize * ATTENTION * 2;
         if dream.time == scratch[FORESEEN] {
             foresee(stage, rules, state, scratch, now);
@@ -156,7 +193,10 @@ pub fn imagine(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32],
             if (dream.hero.body.y - y).abs() < 5 * TILE {
                 dream.clearance = dream.clearance.min(gap);
             }
-            if gap < 0 && touches(&dream.hero, x, y, scratch[traits], height) && (dream.stomped >> index) & 1 == 0 {
+            if gap < 0
+                && touches(&dream.hero, x, y, scratch[traits], height)
+                && (dream.stomped >> index) & 1 == 0
+            {
                 if scratch[traits + 2] != 0 && is_stomp(&dream.hero, y) {
                     bounce(stage, rules, state, &mut dream.hero, y - (height >> 1));
                     dream.stomped |= 1i32 << index;
@@ -184,7 +224,11 @@ fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], now
             store_sprite(scratch, own, &sprite);
         }
         let sprite = load_sprite(&*scratch, own);
-        scratch[now + 2 * index as usize] = if there { sprite.x } else { variable(-64 * TILE) };
+        scratch[now + 2 * index as usize] = if there {
+            sprite.x
+        } else {
+            variable(-64 * TILE)
+        };
         scratch[now + 2 * index as usize + 1] = sprite.y;
     }
     scratch[FORESEEN] += 1;

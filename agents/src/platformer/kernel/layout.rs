@@ -17,7 +17,7 @@ words! {
     Guide, load_guide {
         /// 1 for a player that plays the route open-loop, and has no table.
         scripted: 0,
-        /// Where the route starts: for each tick the player's x and y, and the buttons it holds next.
+        /// Where the route starts: for each tick the player's x and y, and its next buttons.
         route: 1,
         route_ticks: 2,
         /// 1 if the planner sticks to the route for as long as it finds itself exactly on it.
@@ -46,22 +46,7 @@ words! {
         death: 15,
         /// The deviation of its guess of a speed, in 1,024ths of that speed for each tick of age.
         blur: 16,
-        t0: 17,
-        t1: 18,
-        t2: 19,
-        t3: 20,
- t4: 21,
- t5: 22,
-t6: 23,
-t7: 24,
-t8: 25,
-t9: 26,
-t10: 27,
-t11: 28,
-t12: 29,
-t13: 30,
-t14: 31,
-t15: 32,
+
     }
 }
 
@@ -114,18 +99,17 @@ pub mod mind {
     pub const STEPS: usize = 1;
     /// The buttons that the world got last.
     pub const HELD: usize = 2;
-    /// The move under way, the tick at which it began, and its cost when it was last checked.
+    /// The move under way and the tick at which it began; for a script, the next line.
     pub const PLAN: usize = 3;
     pub const BEGAN: usize = 4;
-    pub const EXPECTED: usize = 5;
     /// The lowest cost to the exit so far, and the tick at which it was reached.
-    pub const NEAREST: usize = 6;
-    pub const PROGRESSED: usize = 7;
+    pub const NEAREST: usize = 5;
+    pub const PROGRESSED: usize = 6;
     /// Ticks that it has seen itself on the ground in a row.
-    pub const GROUNDED: usize = 8;
+    pub const GROUNDED: usize = 7;
     /// The length of the ring, less one.
-    pub const MASK: usize = 9;
-    pub const INTENTS: usize = 10;
+    pub const MASK: usize = 8;
+    pub const INTENTS: usize = 9;
 }
 
 #[cfg_attr(feature = "gpu", cube)]

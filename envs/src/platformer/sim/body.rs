@@ -33,7 +33,12 @@ pub struct Moved {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn body(x: i32, y: i32, half_width: i32, height: i32) -> Body {
-    Body { x, y, half_width, height }
+    Body {
+        x,
+        y,
+        half_width,
+        height,
+    }
 }
 
 /// Moves sideways by less than a tile, and then up or down. `grounded` says that the last move
@@ -43,7 +48,15 @@ pub fn body(x: i32, y: i32, half_width: i32, height: i32) -> Body {
 /// others probe cell by cell.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn move_body(stage: &[i32], rules: &Rules, state: &[i32], body: &Body, dx: i32, dy: i32, grounded: bool) -> Moved {
+pub fn move_body(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    body: &Body,
+    dx: i32,
+    dy: i32,
+    grounded: bool,
+) -> Moved {
     let column = body.x >> TILE_BITS;
     let row = body.y >> TILE_BITS;
     let resting = grounded && dy > 0;
@@ -64,7 +77,9 @@ pub fn move_body(stage: &[i32], rules: &Rules, state: &[i32], body: &Body, dx: i
         } else {
             let top = (y + dy.min(0) - body.height) >> TILE_BITS;
             let bottom = (y + (dy + PX).max(0)) >> TILE_BITS;
-            clear = top >= 0 && bottom < around::ROWS && near & (columns * ((2i32 << bottom) - (1i32 << top))) == 0;
+            clear = top >= 0
+                && bottom < around::ROWS
+                && near & (columns * ((2i32 << bottom) - (1i32 << top))) == 0;
         }
     }
     if clear {
@@ -77,14 +92,34 @@ pub fn move_body(stage: &[i32], rules: &Rules, state: &[i32], body: &Body, dx: i
             floor: resting,
         }
     } else {
-        probe(stage, rules, state, body.x, body.y, body.half_width, body.height, dx, dy)
+        probe(
+            stage,
+            rules,
+            state,
+            body.x,
+            body.y,
+            body.half_width,
+            body.height,
+            dx,
+            dy,
+        )
     }
 }
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(never)]
 #[allow(clippy::too_many_arguments)]
-fn probe(stage: &[i32], rules: &Rules, state: &[i32], x: i32, y: i32, half_width: i32, height: i32, dx: i32, dy: i32) -> Moved {
+fn probe(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    x: i32,
+    y: i32,
+    half_width: i32,
+    height: i32,
+    dx: i32,
+    dy: i32,
+) -> Moved {
     let mut moved = Moved {
         x,
         y,
@@ -102,7 +137,15 @@ fn probe(stage: &[i32], rules: &Rules, state: &[i32], x: i32, y: i32, half_width
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn probe_x(stage: &[i32], rules: &Rules, state: &[i32], moved: &mut Moved, half_width: i32, height: i32, dx: i32) {
+fn probe_x(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    moved: &mut Moved,
+    half_width: i32,
+    height: i32,
+    dx: i32,
+) {
     let column = (leading_edge(moved.x, half_width, dx) + dx) >> TILE_BITS;
     let mut row = (moved.y - height) >> TILE_BITS;
     // The cell that holds the feet never blocks.
@@ -123,7 +166,11 @@ fn probe_x(stage: &[i32], rules: &Rules, state: &[i32], moved: &mut Moved, half_
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn leading_edge(x: i32, half_width: i32, dx: i32) -> i32 {
-    if dx > 0 { x + half_width } else { x - half_width }
+    if dx > 0 {
+        x + half_width
+    } else {
+        x - half_width
+    }
 }
 
 /// The `x` that puts the leading edge at the end of the column that it is in.
@@ -131,12 +178,24 @@ pub fn leading_edge(x: i32, half_width: i32, dx: i32) -> i32 {
 #[inline(always)]
 pub fn snapped(x: i32, half_width: i32, dx: i32) -> i32 {
     let start = (leading_edge(x, half_width, dx) >> TILE_BITS) << TILE_BITS;
-    if dx > 0 { start + TILE - PX - half_width } else { start + half_width }
+    if dx > 0 {
+        start + TILE - PX - half_width
+    } else {
+        start + half_width
+    }
 }
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn probe_y(stage: &[i32], rules: &Rules, state: &[i32], moved: &mut Moved, half_width: i32, height: i32, dy: i32) {
+fn probe_y(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    moved: &mut Moved,
+    half_width: i32,
+    height: i32,
+    dy: i32,
+) {
     let own = moved.x >> TILE_BITS;
     // A body is under a tile wide, so one corner at most is in another column.
     let other = ((moved.x - half_width) >> TILE_BITS) + ((moved.x + half_width) >> TILE_BITS) - own;
@@ -149,7 +208,8 @@ fn probe_y(stage: &[i32], rules: &Rules, state: &[i32], moved: &mut Moved, half_
             row = (moved.y + piece - height) >> TILE_BITS;
             stops = cell::STOPS_RISE;
         }
-        let by_own = row != moved.y >> TILE_BITS && cell_at(stage, rules, state, own, row) & stops != 0;
+        let by_own =
+            row != moved.y >> TILE_BITS && cell_at(stage, rules, state, own, row) & stops != 0;
         if by_own || (other != own && cell_at(stage, rules, state, other, row) & stops != 0) {
             rest = 0;
             if dy < 0 {
@@ -163,6 +223,40 @@ fn probe_y(stage: &[i32], rules: &Rules, state: &[i32], moved: &mut Moved, half_
         } else {
             moved.y += piece;
             rest -= piece;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::platformer::Stage;
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: prop::test_runner::RngSeed::Fixed(1),
+            cases: 64,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn the_short_cut_agrees_with_probing(
+            text in "([X%S2]?-{2,4}[X%S2]{0,3}-{2,4}[X%S2]{0,3}\n){8}",
+            moves in prop::collection::vec((0..8 * TILE, 0..8 * TILE, -14 * PX..14 * PX, -TILE..2 * TILE), 400),
+            height in 4 * PX..3 * TILE,
+        ) {
+            let stage: Stage = text.parse().unwrap();
+            let (words, rules, state) = (stage.words(), &stage.rules, stage.start());
+            for (x, y, dx, dy) in moves {
+                let landed = probe(words, rules, &state, x, y, 4 * PX, height, 0, TILE);
+                for (y, grounded) in [(y, false), (landed.y, landed.floor)] {
+                    let from = body(x, y, 4 * PX, height);
+                    let quick = move_body(words, rules, &state, &from, dx, dy, grounded);
+                    let slow = probe(words, rules, &state, x, y, 4 * PX, height, dx, dy);
+                    prop_assert_eq!(format!("{quick:?}"), format!("{slow:?}"));
+                }
+            }
         }
     }
 }

@@ -24,7 +24,12 @@ pub struct Hero {
 #[inline(always)]
 pub fn load_hero(rules: &Rules, state: &[i32]) -> Hero {
     Hero {
-        body: body(state[at::X], state[at::Y], rules.half_width, state[at::HEIGHT]),
+        body: body(
+            state[at::X],
+            state[at::Y],
+            rules.half_width,
+            state[at::HEIGHT],
+        ),
         vx: state[at::VX],
         vy: state[at::VY],
         jump: state[at::JUMP],
@@ -56,7 +61,12 @@ pub fn store_hero(state: &mut [i32], hero: &Hero) {
 #[inline(always)]
 pub fn copy_hero(hero: &Hero) -> Hero {
     Hero {
-        body: body(hero.body.x, hero.body.y, hero.body.half_width, hero.body.height),
+        body: body(
+            hero.body.x,
+            hero.body.y,
+            hero.body.half_width,
+            hero.body.height,
+        ),
         vx: hero.vx,
         vy: hero.vy,
         jump: hero.jump,
@@ -100,7 +110,15 @@ pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, h
         hero.vx = 0;
     }
 
-    let moved = move_body(stage, rules, state, &hero.body, hero.vx, hero.vy, hero.ground);
+    let moved = move_body(
+        stage,
+        rules,
+        state,
+        &hero.body,
+        hero.vx,
+        hero.vy,
+        hero.ground,
+    );
     hero.body.x = moved.x;
     hero.body.y = moved.y;
     hero.ground = moved.floor;

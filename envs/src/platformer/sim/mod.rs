@@ -4,11 +4,11 @@
 pub mod body;
 pub mod hero;
 pub mod layout;
-pub mod sprite;
 mod spawn;
+pub mod sprite;
 mod tick;
 mod touch;
 
+pub use spawn::camera;
 pub use tick::step;
 pub use touch::{is_stomp, touches};
-pub use spawn::camera;

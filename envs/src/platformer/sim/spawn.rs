@@ -33,24 +33,28 @@ fn survey(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32) {
     let volley = state[at::FUSE] == 0;
     let begin = stage[index_of(rules.spawns + first.max(0))];
     let mut origin = begin;
-        let end = stage[index_of(rules.spawns + (last + 1).min(rules.columns))];
-        while origin < end {
-            let source = load_spawn(stage, origin as usize);
-            let was_in_view = source.column >= state[at::VIEW]
-                && source.column <= state[at::VIEW + 1]
-                && source.row >= state[at::VIEW + 2]
-                && source.row <= state[at::VIEW + 3];
-            let due = if source.cannon != 0 { volley } else { !was_in_view };
-            if due && source.row >= highest && source.row <= lowest {
-                emit(stage, rules, state, origin);
-            }
-            origin += Spawn::WORDS as i32;
+    let end = stage[index_of(rules.spawns + (last + 1).min(rules.columns))];
+    while origin < end {
+        let source = load_spawn(stage, origin as usize);
+        let was_in_view = source.column >= state[at::VIEW]
+            && source.column <= state[at::VIEW + 1]
+            && source.row >= state[at::VIEW + 2]
+            && source.row <= state[at::VIEW + 3];
+        let due = if source.cannon != 0 {
+            volley
+        } else {
+            !was_in_view
+        };
+        if due && source.row >= highest && source.row <= lowest {
+            emit(stage, rules, state, origin);
         }
-        state[at::FUSE] += rules.cannon_period * bit(volley);
-        state[at::VIEW] = first;
-        state[at::VIEW + 1] = last;
-        state[at::VIEW + 2] = highest;
-        state[at::VIEW + 3] = lowest;
+        origin += Spawn::WORDS as i32;
+    }
+    state[at::FUSE] += rules.cannon_period * bit(volley);
+    state[at::VIEW] = first;
+    state[at::VIEW + 1] = last;
+    state[at::VIEW + 2] = highest;
+    state[at::VIEW + 3] = lowest;
 
     // Nothing changes until the view moves back a column, or on so far that a spawn leaves or
     // enters it. A level higher than the view is surveyed on every tick.

@@ -2,9 +2,9 @@
 
 use super::body::*;
 use super::layout::*;
-use seta_core::words;
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
+use seta_core::words;
 
 /// The `leeway` of a plant.
 const ROOTED: i32 = -1;
@@ -142,9 +142,9 @@ pub fn walk(stage: &[i32], rules: &Rules, state: &[i32], sprite: &mut Sprite) ->
     let kind = kind_of(stage, rules, sprite.kind);
     let mut wall = variable(NONE);
     if kind.motion == motion::FLIER {
- sprite.x += sprite.facing * kind.speed;
- sprite.leeway = FAR;
- } else if sprite.timer < kind.wait {
+        sprite.x += sprite.facing * kind.speed;
+        sprite.leeway = FAR;
+    } else if sprite.timer < kind.wait {
         // It is still rising out of its block.
         sprite.timer += 1;
         sprite.y -= PX;
@@ -180,13 +180,28 @@ fn stride(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut
     }
     // With floor under its leading edge, nothing can happen until that enters another column.
     sprite.leeway = 0;
-    if moved.floor && sprite.base != 0 && kind.hop == 0 && dx == sprite.facing * kind.speed && moved.wall_row == NONE {
+    if moved.floor
+        && sprite.base != 0
+        && kind.hop == 0
+        && dx == sprite.facing * kind.speed
+        && moved.wall_row == NONE
+    {
         let edge = leading_edge(moved.x, kind.half_width, dx);
-        let below = cell_at(stage, rules, state, edge >> TILE_BITS, (moved.y >> TILE_BITS) + 1);
+        let below = cell_at(
+            stage,
+            rules,
+            state,
+            edge >> TILE_BITS,
+            (moved.y >> TILE_BITS) + 1,
+        );
         let within = edge & (TILE - 1);
         let room = if dx > 0 { TILE - 1 - within } else { within };
         if below & cell::STOPS_FALL != 0 {
-            sprite.leeway = if dx == 0 { variable(FAR) } else { room / kind.speed };
+            sprite.leeway = if dx == 0 {
+                variable(FAR)
+            } else {
+                room / kind.speed
+            };
         }
     }
     sprite.base = bit(moved.floor);

@@ -48,7 +48,14 @@ fn tick(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
     let moved = move_player(stage, rules, state, held);
     let mut chores = move_sprites(stage, rules, state, left, hero_x);
     if moved.ceiling_column != NONE {
-        bump(stage, rules, state, moved.ceiling_column, moved.ceiling_row, state[at::SIZE] > 0);
+        bump(
+            stage,
+            rules,
+            state,
+            moved.ceiling_column,
+            moved.ceiling_row,
+            state[at::SIZE] > 0,
+        );
         chores |= REMOVED;
     }
     if chores & NEAR != 0 {
@@ -82,7 +89,9 @@ fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32, hero
             if kind.role == role::SHELL || kind.role == role::SHOT {
                 chores |= MISSILE;
             }
-            if ((after.x - state[at::X] + kind.reach) as u32) < (2 * kind.reach) as u32 && state[at::Y] - after.y > -kind.height {
+            if ((after.x - state[at::X] + kind.reach) as u32) < (2 * kind.reach) as u32
+                && state[at::Y] - after.y > -kind.height
+            {
                 chores |= NEAR;
             }
         }
@@ -155,7 +164,13 @@ fn meet_all(stage: &[i32], rules: &Rules, state: &mut [i32]) {
         let sprite = load_sprite(&*state, slot(rules, index));
         if sprite.kind != NONE {
             let kind = kind_of(stage, rules, sprite.kind);
-            if touches(&load_hero(rules, &*state), sprite.x, sprite.y, kind.reach, kind.height) {
+            if touches(
+                &load_hero(rules, &*state),
+                sprite.x,
+                sprite.y,
+                kind.reach,
+                kind.height,
+            ) {
                 meet(stage, rules, state, slot(rules, index));
             }
         }
@@ -187,7 +202,11 @@ fn shoot(stage: &[i32], rules: &Rules, state: &mut [i32]) {
         let facing = state[at::FACING];
         let x = state[at::X] + facing * 6 * PX;
         let y = state[at::Y] - 20 * PX;
-        add_sprite(rules, state, &new_sprite(stage, rules, rules.fireball, x, y, facing));
+        add_sprite(
+            rules,
+            state,
+            &new_sprite(stage, rules, rules.fireball, x, y, facing),
+        );
     }
 }
 

@@ -38,7 +38,13 @@ pub fn meet(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize) {
             sprite.kind = NONE;
         }
     } else if kind.stompable != 0 && is_stomp(&hero, sprite.y) {
-        bounce(stage, rules, &*state, &mut hero, sprite.y - (kind.height >> 1));
+        bounce(
+            stage,
+            rules,
+            &*state,
+            &mut hero,
+            sprite.y - (kind.height >> 1),
+        );
         store_hero(state, &hero);
         state[at::SAFE] = 1;
         if kind.role == role::SHELL {

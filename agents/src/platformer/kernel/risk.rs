@@ -1,0 +1,117 @@
+//! What the planner expects of its own errors.
+//!
+//! The constants were chosen by a search for the fewest failures on generated gaps, platforms and
+//! enemies. No human results went into them.
+
+use super::layout::*;
+#[cfg(feature = "gpu")]
+use cubecl::prelude::*;
+use seta_envs::platformer::sim::body::move_body;
+use seta_envs::platformer::sim::hero::{Hero, push_of};
+use seta_envs::platformer::sim::layout::*;
+
+/// A move is tried as meant, and then early and late by one, two and three deviations.
+pub const TRIES: usize = 7;
+/// The deviation of its sense of its own place, and what a jump from nearly rest adds to it, since
+/// it has been shuffling for that place without seeing the result.
+const VAGUENESS: i32 = 3 * PX;
+const SHUFFLE: i32 = 2 * PX;
+
+/// The deviations by which a try is late: 0, 1, -1, 2, -2, 3, -3.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn slip_of(attempt: i32) -> i32 {
+    ((attempt + 1) >> 1) * (2 * (attempt & 1) - 1)
+}
+
+/// A loss times the chance of a try, in 256ths: about a normal distribution's, with a heavier
+/// tail. A loss even as meant counts double.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn weighted(loss: i32, slip: i32) -> i32 {
+    let size = slip.abs();
+    let weight =
+        512 * bit(size == 0) + 48 * bit(size == 1) + 16 * bit(size == 2) + 6 * bit(size == 3);
+    (loss * weight) >> 8
+}
+
+/// What a mistimed try adds to the cost of a move. No loss is greater than that of a failure.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn regret(guide: &Guide, as_meant: i32, mistimed: i32, slip: i32) -> i32 {
+    // Merely being a little behind is no loss.
+    weighted(
+        (mistimed - as_meant - 4 * guide.slack)
+            .max(0)
+            .min(guide.death),
+        slip,
+    )
+}
+
+/// The risk of jumping so soon after a landing that the press may come before it, and be lost.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn rush(guide: &Guide, grounded: i32) -> i32 {
+    let halvings = (24 * (grounded - 1).max(0).min(64) + guide.slack / 2) / guide.slack;
+    ((guide.death * 3 / 4) >> halvings.min(30)) * bit(halvings < 4)
+}
+
+/// Bends a try so that each of its errors carries the player further if it is late, and less far
+/// if it is early. A late start is a start from further on, which may be past the edge.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+pub fn bend(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    guide: &Guide,
+    hero: &mut Hero,
+    pattern: &mut Move,
+    phase: i32,
+    slip: i32,
+) {
+    let heading = 1 - 2 * bit(hero.vx < 0);
+    let first = push_of(rules, pattern.first);
+    // Independent errors add up to less than their sum, so these count three quarters.
+    let ticks = slip * guide.slack * 3 / 64;
+    let mut deviation = variable(VAGUENESS);
+    if pattern.release > 0 && hero.ground {
+        pattern.release = (pattern.release + ticks).max(pattern.press + 1);
+        deviation += (hero.vx.abs() * guide.slack) >> 4;
+        deviation += SHUFFLE * bit(2 * hero.vx.abs() < 3 * guide.speed_step);
+    } else {
+        // Without a take-off, timing matters little for the place. But a push that lasts longer
+        // or shorter than meant leaves another speed.
+        if phase == 0 {
+            let change = (first + dragged(hero.vx, rules.drag_x) - hero.vx).abs();
+            hero.vx = possible(
+                rules,
+                hero.vx + heading * slip * ((change * guide.slack) >> 4) * 7 / 4,
+            );
+        }
+        deviation += (hero.vx.abs() * guide.slack) >> 6;
+    }
+    if pattern.switch > phase {
+        let slows = (push_of(rules, pattern.second) - first) * heading < 0;
+        pattern.switch += ticks * (2 * bit(slows) - 1);
+    }
+
+    let dx = deviation.min(TILE - PX) * heading * (1 - 2 * bit(slip < 0));
+    for _each in 0..slip.abs() {
+        hero.body.x = move_body(stage, rules, state, &hero.body, dx, 0, false)
+            .x
+            .max(0);
+    }
+    if hero.ground {
+        hero.ground = move_body(stage, rules, state, &hero.body, 0, 1, true).floor;
+    }
+}
+
+/// An imagined speed, held to what keeps a move under a tile.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn possible(rules: &Rules, vx: i32) -> i32 {
+    let limit = TILE - PX - rules.run;
+    vx.max(-limit).min(limit)
+}
