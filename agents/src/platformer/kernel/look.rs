@@ -44,9 +44,6 @@ pub fn look(
         grounded: brain[mind::GROUNDED],
         time: 0,
     };
-    let speed = dream.hero.vx.abs() + guide.speed_step;
-    let error = misjudge(speed, blur, draw(key, epoch, channel::FREE));
-    dream.hero.vx = possible(rules, dream.hero.vx + error);
 
     // If its jump came early, it knows that the button is down already.
     let mut pressed = clock;
@@ -57,7 +54,15 @@ pub fn look(
         pressed += 1;
     }
     pressed *= bit(pressed < now && pressed <= clock + dose.lag);
+    // It misjudges its own speed. Over a long delay that error sets in late, where it has the
+    // speed that the plan will start from.
+    let misjudged = (clock + state[at::PAUSE]).max(now - guide.second * 2 / 5);
     for tick in clock + state[at::PAUSE]..now {
+        if tick == misjudged {
+            let speed = dream.hero.vx.abs() + guide.speed_step;
+            let error = misjudge(speed, blur, draw(key, epoch, channel::FREE));
+            dream.hero.vx = possible(rules, dream.hero.vx + error);
+        }
         let held = brain[intent(&*brain, tick.max(pressed))];
         imagine(stage, rules, state, scratch, &mut dream, held);
     }

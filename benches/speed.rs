@@ -1,0 +1,123 @@
+//! The figures of `docs/performance.md`:
+//! `cargo bench --bench speed -- LEVELS [steps] [rank] [scale] [arena] [gpu]`
+
+mod common;
+
+use common::{Arguments, rank};
+use seta_agents::platformer::{Player, Solved, solve};
+use seta_core::{Action, Behaviour, Env, Population, Skill, Stream, Trial};
+use seta_envs::platformer::sim::layout::button;
+use seta_envs::platformer::{Platformer, Stage};
+use std::fs;
+use std::hint::black_box;
+use std::path::Path;
+use std::time::Instant;
+
+fn main() {
+    let arguments = Arguments::parse();
+    let (mario, arena) = (
+        arguments.levels.join("mario"),
+        arguments.levels.join("arena"),
+    );
+    if arguments.wants("steps") {
+        steps(&mario);
+    }
+    if arguments.wants("rank") {
+        println!("mario: {}", rank(&mario, "--threads 2"));
+        println!("mario, one thread: {}", rank(&mario, "--threads 1"));
+        println!(
+            "mario, replay: {}",
+            rank(&mario, "--threads 2 --player replay")
+        );
+        println!("examples: {}", rank("examples/levels", "--threads 2"));
+        println!(
+            "examples, fine curves: {}",
+            rank("examples/levels", "--threads 2 --curves fine")
+        );
+    }
+    if arguments.wants("scale") {
+        scale(&mario.join("lvl-1.txt"));
+    }
+    if arguments.wants("arena") {
+        println!("arena: {}", rank(&arena, "--threads 2"));
+    }
+    if arguments.wants("gpu") && cfg!(feature = "gpu") {
+        let ranked = rank(&arena, "--device gpu");
+        println!("arena on {}: {ranked}", ranked.document["device"]);
+    }
+}
+
+/// Plays 16 different runs of the expert on each level again, on one thread. Random buttons would
+/// die among the first enemies, and one run alone would be learnt by the branch predictor.
+fn steps(folder: &Path) {
+    let mut plays = Vec::new();
+    for entry in fs::read_dir(folder).unwrap() {
+        let stage: Stage = fs::read_to_string(entry.unwrap().path())
+            .unwrap()
+            .parse()
+            .unwrap();
+        let solved = Solved {
+            solution: solve(&stage).inputs,
+            stage,
+        };
+        let crew = Player::Planner.populate(&solved).unwrap();
+        for seed in 0..16 {
+            let (errors, stream) = (Skill::Expert.errors(), Stream::new(seed));
+            let trace = crew.trace(Trial { errors, stream }).unwrap();
+            let held = |row: usize| {
+                let bits = button::NAMES.iter().enumerate();
+                bits.map(|(bit, &name)| (trace.actions[name][row] as i32) << bit)
+                    .sum()
+            };
+            let inputs: Vec<i32> = (1..trace.time.len()).map(held).collect();
+            plays.push((solved.stage.clone(), inputs, trace.actors.row.len()));
+        }
+    }
+    let ticks: usize = plays.iter().map(|(_, inputs, _)| inputs.len()).sum();
+    let sprites: usize = plays.iter().map(|(.., sprites)| sprites).sum();
+    println!(
+        "{ticks} steps, with {:.1} sprites out on average",
+        sprites as f64 / ticks as f64
+    );
+
+    let report = |name: &str, play: &dyn Fn(&Stage, &[i32])| {
+        let time = |_| {
+            let started = Instant::now();
+            plays
+                .iter()
+                .for_each(|(stage, inputs, _)| play(stage, inputs));
+            started.elapsed().as_secs_f64()
+        };
+        let mut times: Vec<_> = (0..201).map(time).collect();
+        times.sort_by(f64::total_cmp);
+        println!(
+            "{name}: {:.1} million steps a second (median)",
+            ticks as f64 / times[100] / 1e6
+        );
+    };
+    report("Stage::step", &|stage, inputs| {
+        let mut state = stage.start();
+        inputs.iter().for_each(|&held| stage.step(&mut state, held));
+        black_box(state);
+    });
+    report("Env::step and Env::observe", &|stage, inputs| {
+        let mut env = Platformer::new(stage.clone());
+        let mut observation = vec![0.0; env.observation_space().dimensions()];
+        for &held in inputs {
+            black_box(env.step(&Action::Discrete(held as u32)));
+            env.observe(black_box(&mut observation));
+        }
+    });
+}
+
+/// One level, and the same level several times over.
+fn scale(level: &Path) {
+    let text = fs::read_to_string(level).unwrap().replace(['M', 'F'], "-");
+    let folder = tempfile::tempdir().unwrap();
+    for times in [1, 10, 20] {
+        let rows: Vec<_> = text.lines().map(|row| row.repeat(times)).collect();
+        let path = folder.path().join("long.txt");
+        fs::write(&path, rows.join("\n")).unwrap();
+        println!("{} columns: {}", rows[0].len(), rank(&path, "--threads 2"));
+    }
+}
