@@ -143,7 +143,7 @@ impl Rank {
         };
         if let Some(episodes) = self.episodes {
             metric.episodes = episodes as usize;
-            metric.steps_per_stretch = None;
+            metric.thrifty = false;
         }
         Ok(Settings {
             seed,

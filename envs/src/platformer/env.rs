@@ -88,11 +88,14 @@ impl Env for Platformer {
             seen.copy_from_slice(&[(sprite.kind + 1) as f32, dx, dy, sprite.facing as f32]);
         }
 
-        for (index, seen) in (0..).zip(grid) {
-            let column = (x >> TILE_BITS) + index % WINDOW - WINDOW / 2;
-            let row = (y >> TILE_BITS) + index / WINDOW - WINDOW / 2;
-            let bits = cell_at(words, rules, state, column, row);
-            *seen = (bit(bits & cell::STOPS_FALL != 0) + bit(bits & cell::STOPS_SIDE != 0)) as f32;
+        let (left, top) = ((x >> TILE_BITS) - WINDOW / 2, (y >> TILE_BITS) - WINDOW / 2);
+        for (column, cells) in (left..).zip(grid.chunks_exact_mut(WINDOW as usize)) {
+            for (row, seen) in (top..).zip(cells) {
+                // Empty, a platform, or solid.
+                const SEEN: [f32; 4] = [0.0, 0.0, 1.0, 2.0];
+                let bits = cell_at(words, rules, state, column, row);
+                *seen = SEEN[(bits & (cell::STOPS_SIDE | cell::STOPS_FALL)) as usize];
+            }
         }
     }
 

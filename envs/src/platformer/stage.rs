@@ -34,7 +34,10 @@ impl Stage {
 
         rules.kinds = words.len() as i32;
         for sprite in physics.sprites.values() {
-            words.extend(kind(sprite, &physics).words());
+            let kind = kind(sprite, &physics);
+            rules.reach = rules.reach.max(kind.reach);
+            rules.tallest = rules.tallest.max(kind.height);
+            words.extend(kind.words());
         }
 
         rules.grid = words.len() as i32;

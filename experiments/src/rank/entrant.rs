@@ -3,7 +3,7 @@
 use super::Settings;
 use seta_agents::platformer::{Crew, Solved, Verdict, solve};
 use seta_core::{Behaviour, Measurement, Metric, Reading, Record, RunError, Status, Stream, Value};
-use seta_envs::platformer::sim::layout::{at, status};
+use seta_envs::platformer::sim::layout::at;
 use seta_envs::platformer::{Level, Stage};
 use seta_envs::{InputError, read_text};
 use sha2::{Digest, Sha256};
@@ -48,10 +48,11 @@ impl Entrant {
         let record = &mut self.record;
         record.picture = Some(stage.picture());
         let idle = stage.frames(&vec![0; (IDLE_MS / stage.physics().tick_ms()) as usize]);
-        if stage.play(&vec![0; idle.len()], |_, _, _| {})[at::STATUS] == status::OVERFLOW {
-            return self.fail(&Crew::overflow(&stage, 0));
-        }
         if let Some(last) = idle.last().filter(|frame| frame.status != "running") {
+            if last.status == Stage::OVERFLOW {
+                let column = last.x / stage.physics().tile();
+                return self.fail(&Crew::overflow(&stage, column as i32));
+            }
             let seconds = last.frame as f64 * stage.physics().tick_ms() / 1000.0;
             let cause = &last.status;
             let note = format!(

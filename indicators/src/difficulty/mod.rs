@@ -14,6 +14,9 @@ use survival::Survival;
 
 /// Blocks that the difficulty gets before its interval is believed.
 const FIRST_BLOCKS: usize = 8;
+/// The budget of steps for the difficulty: about half a second for a usual level.
+const BASE_STEPS: f64 = 12e6;
+const STEPS_PER_STRETCH: f64 = 0.25e6;
 /// Blocks for the novice and for the expert, with coarse curves and with fine ones.
 const SKILL_BLOCKS: [usize; 2] = [2, 24];
 /// Where a world has no tick length, a step is taken to last this long.
@@ -25,8 +28,8 @@ pub struct Difficulty {
     pub precision: f64,
     /// It also stops at this many episodes, rounded up to whole blocks,
     pub episodes: usize,
-    /// and after this many simulated steps for each stretch.
-    pub steps_per_stretch: Option<u64>,
+    /// and, if this is set, when a budget of simulated steps is spent.
+    pub thrifty: bool,
     pub curves: Curves,
 }
 
@@ -45,7 +48,7 @@ impl Default for Difficulty {
         Self {
             precision: 0.05,
             episodes: 16_384,
-            steps_per_stretch: Some(1_000_000),
+            thrifty: true,
             curves: Curves::Coarse,
         }
     }
@@ -121,8 +124,12 @@ impl Sampling {
         let (hazard, blocks) = (regular.hazard(), regular.blocks() as f64);
         let reach = (hazard.high - hazard.low) / 2.0;
         let excess = reach / (settings.precision * hazard.value.unwrap_or(0.0));
-        let budget =
-            settings.steps_per_stretch.unwrap_or(u64::MAX) as f64 * regular.stretch_count() as f64;
+        let budget = BASE_STEPS + STEPS_PER_STRETCH * regular.stretch_count() as f64;
+        let budget = if settings.thrifty {
+            budget
+        } else {
+            f64::INFINITY
+        };
         let affordable = blocks * budget / regular.steps.max(1) as f64;
         if excess > 1.0 {
             let needed = (1.1 * blocks * excess * excess).ceil().min(8.0 * blocks);

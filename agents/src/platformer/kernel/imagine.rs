@@ -71,7 +71,7 @@ pub fn perceive(
                 if kind.motion == motion::PLANT {
                     sprite.timer += (ticks + (PX >> 1)) >> PX_BITS;
                 } else {
-                    sprite.x += ((ticks >> 8) * (kind.speed >> 6)).max(-TILE).min(TILE);
+                    sprite.x += ((ticks >> 8) * (kind.speed >> 6)).clamp(-TILE, TILE);
                     unsettle(&mut sprite);
                 }
                 attend(stage, rules, state, scratch, &sprite, 0);

@@ -52,7 +52,7 @@ pub fn regret(guide: &Guide, as_meant: i32, mistimed: i32, slip: i32) -> i32 {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn rush(guide: &Guide, grounded: i32) -> i32 {
-    let halvings = (24 * (grounded - 1).max(0).min(64) + guide.slack / 2) / guide.slack;
+    let halvings = (24 * (grounded - 1).clamp(0, 64) + guide.slack / 2) / guide.slack;
     ((guide.death * 3 / 4) >> halvings.min(30)) * bit(halvings < 4)
 }
 

@@ -82,17 +82,10 @@ pub fn move_body(
                 && near & (columns * ((2i32 << bottom) - (1i32 << top))) == 0;
         }
     }
-    if clear {
-        Moved {
-            x: body.x + dx,
-            y: body.y + dy * bit(!resting),
-            wall_row: NONE,
-            ceiling_column: NONE,
-            ceiling_row: 0,
-            floor: resting,
-        }
-    } else {
-        probe(
+    let mut moved = unhindered(body.x + dx, body.y + dy * bit(!resting), resting);
+    if !clear {
+        // Kernels cannot assign a whole struct.
+        let probed = probe(
             stage,
             rules,
             state,
@@ -102,7 +95,27 @@ pub fn move_body(
             body.height,
             dx,
             dy,
-        )
+        );
+        moved.x = probed.x;
+        moved.y = probed.y;
+        moved.wall_row = probed.wall_row;
+        moved.ceiling_column = probed.ceiling_column;
+        moved.ceiling_row = probed.ceiling_row;
+        moved.floor = probed.floor;
+    }
+    moved
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn unhindered(x: i32, y: i32, floor: bool) -> Moved {
+    Moved {
+        x,
+        y,
+        wall_row: NONE,
+        ceiling_column: NONE,
+        ceiling_row: 0,
+        floor,
     }
 }
 
@@ -120,14 +133,7 @@ fn probe(
     dx: i32,
     dy: i32,
 ) -> Moved {
-    let mut moved = Moved {
-        x,
-        y,
-        wall_row: NONE,
-        ceiling_column: NONE,
-        ceiling_row: 0,
-        floor: false,
-    };
+    let mut moved = unhindered(x, y, false);
     if dx != 0 {
         probe_x(stage, rules, state, &mut moved, half_width, height, dx);
     }
@@ -201,7 +207,7 @@ fn probe_y(
     let other = ((moved.x - half_width) >> TILE_BITS) + ((moved.x + half_width) >> TILE_BITS) - own;
     let mut rest = dy;
     while rest != 0 {
-        let piece = rest.max(-STRIDE).min(STRIDE);
+        let piece = rest.clamp(-STRIDE, STRIDE);
         let mut row = (moved.y + piece + PX) >> TILE_BITS;
         let mut stops = variable(cell::STOPS_FALL);
         if dy < 0 {

@@ -155,6 +155,9 @@ words! {
         /// Where the [`around`] bits of each cell start, column by column.
         arounds: 31,
         has_coins: 32,
+        /// The greatest reach and height of any kind of sprite.
+        reach: 33,
+        tallest: 34,
     }
 }
 

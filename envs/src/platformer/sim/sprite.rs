@@ -143,7 +143,7 @@ pub fn walk(stage: &[i32], rules: &Rules, state: &[i32], sprite: &mut Sprite) ->
     let mut wall = variable(NONE);
     if kind.motion == motion::FLIER {
         sprite.x += sprite.facing * kind.speed;
-        sprite.leeway = FAR;
+        sprite.leeway = FAR * bit(is_harmless_to_sprites(&kind));
     } else if sprite.timer < kind.wait {
         // It is still rising out of its block.
         sprite.timer += 1;
@@ -178,34 +178,59 @@ fn stride(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut
     } else if kind.hop != 0 {
         sprite.vy = -kind.hop;
     }
-    // With floor under its leading edge, nothing can happen until that enters another column.
     sprite.leeway = 0;
-    if moved.floor
-        && sprite.base != 0
-        && kind.hop == 0
-        && dx == sprite.facing * kind.speed
-        && moved.wall_row == NONE
-    {
-        let edge = leading_edge(moved.x, kind.half_width, dx);
-        let below = cell_at(
-            stage,
-            rules,
-            state,
-            edge >> TILE_BITS,
-            (moved.y >> TILE_BITS) + 1,
-        );
-        let within = edge & (TILE - 1);
-        let room = if dx > 0 { TILE - 1 - within } else { within };
-        if below & cell::STOPS_FALL != 0 {
-            sprite.leeway = if dx == 0 {
-                variable(FAR)
-            } else {
-                room / kind.speed
-            };
-        }
+    let steady = moved.floor && sprite.base != 0 && kind.hop == 0 && moved.wall_row == NONE;
+    if steady && dx == sprite.facing * kind.speed && (dx == 0 || is_harmless_to_sprites(kind)) {
+        sprite.leeway = leeway(stage, rules, state, kind, moved.x, moved.y, dx);
     }
     sprite.base = bit(moved.floor);
     sprite.x = moved.x;
     sprite.y = moved.y;
     moved.wall_row
+}
+
+/// Shells and fireballs never drift while they move, since the world must check what they strike.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn is_harmless_to_sprites(kind: &Kind) -> bool {
+    kind.role != role::SHELL && kind.role != role::SHOT
+}
+
+/// Ticks until a walker's leading edge enters a column that is not plain floor, as far as the
+/// next two columns tell.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn leeway(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    kind: &Kind,
+    x: i32,
+    y: i32,
+    dx: i32,
+) -> i32 {
+    let edge = leading_edge(x, kind.half_width, dx);
+    let column = edge >> TILE_BITS;
+    let row = y >> TILE_BITS;
+    let mut ticks = 0i32;
+    if dx == 0 {
+        ticks = FAR;
+    } else if cell_at(stage, rules, state, column, row + 1) & cell::STOPS_FALL != 0 {
+        let within = edge & (TILE - 1);
+        let mut room = if dx > 0 { TILE - 1 - within } else { within };
+        if (column as u32) < rules.columns as u32 && (row as u32) < rules.rows as u32 {
+            let near = stage[index_of(rules.arounds + column * rules.rows + row)];
+            let top = ((y - kind.height) >> TILE_BITS) - row + around::ABOVE;
+            let floor = 2i32 << around::ABOVE;
+            let body_and_floor = 2 * floor - (1i32 << top);
+            let step = around::ROWS * (1 - 2 * bit(dx < 0));
+            let own = around::LEFT * around::ROWS;
+            let first = bit(near & state[at::DOUBT] == 0)
+                & bit((near >> (own + step)) & body_and_floor == floor);
+            let second = first & bit((near >> (own + 2 * step)) & body_and_floor == floor);
+            room += (first + second) * TILE;
+        }
+        ticks = room / kind.speed;
+    }
+    ticks
 }

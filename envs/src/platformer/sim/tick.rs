@@ -16,7 +16,7 @@ const MAX_FIREBALLS: i32 = 2;
 
 /// Advances `state` by one tick with the buttons `held`. A finished state stays as it is.
 #[cfg_attr(feature = "gpu", cube)]
-#[inline(never)]
+#[inline]
 pub fn step(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
     // The last word of the header is read first, so that the CPU checks the bounds only once.
     if state[at::SPRITES] >= 0 && state[at::STATUS] == status::RUNNING {
@@ -48,14 +48,9 @@ fn tick(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
     let moved = move_player(stage, rules, state, held);
     let mut chores = move_sprites(stage, rules, state, left, hero_x);
     if moved.ceiling_column != NONE {
-        bump(
-            stage,
-            rules,
-            state,
-            moved.ceiling_column,
-            moved.ceiling_row,
-            state[at::SIZE] > 0,
-        );
+        let column = moved.ceiling_column;
+        let hard = state[at::SIZE] > 0;
+        bump(stage, rules, state, column, moved.ceiling_row, hard);
         chores |= REMOVED;
     }
     if chores & NEAR != 0 {
@@ -82,39 +77,31 @@ fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32, hero
             chores |= REMOVED;
         } else {
             if !drift(stage, rules, state, own, hero_x) {
-                walk_in_world(stage, rules, state, own);
+                chores |= walk_in_world(stage, rules, state, own);
             }
-            let kind = kind_of(stage, rules, before.kind);
             let after = load_sprite(&*state, own);
-            if kind.role == role::SHELL || kind.role == role::SHOT {
-                chores |= MISSILE;
-            }
-            if ((after.x - state[at::X] + kind.reach) as u32) < (2 * kind.reach) as u32
-                && state[at::Y] - after.y > -kind.height
-            {
-                chores |= NEAR;
-            }
+            let near = ((after.x - state[at::X] + rules.reach) as u32) < (2 * rules.reach) as u32;
+            chores |= NEAR * (bit(near) & bit(after.y - state[at::Y] < rules.tallest));
         }
     }
     chores
 }
 
-/// A wall ends a fireball, and takes a blow from a shell.
+/// A wall ends a fireball, and takes a blow from a shell. Gives [`MISSILE`] for either in flight.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(never)]
-fn walk_in_world(stage: &[i32], rules: &Rules, state: &mut [i32], own: usize) {
+fn walk_in_world(stage: &[i32], rules: &Rules, state: &mut [i32], own: usize) -> i32 {
     let mut sprite = load_sprite(&*state, own);
     let wall = walk(stage, rules, &*state, &mut sprite);
     store_sprite(state, own, &sprite);
-    if wall != NONE {
-        let part = kind_of(stage, rules, sprite.kind).role;
-        if part == role::SHOT {
-            state[own] = NONE;
-        } else if part == role::SHELL {
-            let column = (sprite.x >> TILE_BITS) - sprite.facing;
-            bump(stage, rules, state, column, wall, true);
-        }
+    let part = kind_of(stage, rules, sprite.kind).role;
+    if wall != NONE && part == role::SHOT {
+        state[own] = NONE;
+    } else if wall != NONE && part == role::SHELL {
+        let column = (sprite.x >> TILE_BITS) - sprite.facing;
+        bump(stage, rules, state, column, wall, true);
     }
+    MISSILE * bit((part == role::SHELL || part == role::SHOT) && sprite.facing != 0)
 }
 
 #[cfg_attr(feature = "gpu", cube)]
