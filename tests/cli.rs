@@ -292,7 +292,7 @@ fn a_build_without_a_gpu_says_so() {
 #[test]
 fn the_gpu_gives_the_ranking_of_the_cpu() {
     let desk = Desk::with(&[("a.txt", &gap(4))]);
-    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/levels/11-cannon-row.txt");
+    let example = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/levels/09-cannon-row.txt");
     fs::copy(example, desk.path("b.txt")).unwrap();
     assert_eq!(
         desk.levels(". --episodes 512 --device gpu"),

@@ -52,7 +52,7 @@ impl Gpu {
         let mut name = info.name;
         if info.device_type == wgpu::DeviceType::Cpu {
             let chosen = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(std::env::var_os);
-            if chosen.iter().all(Option::is_none) {
+            if chosen.iter().all(Option::is_none) || info.backend != wgpu::Backend::Vulkan {
                 return Err(unusable(format!(
                     "{name} is a software device, which is used only if VK_DRIVER_FILES names it"
                 )));
