@@ -71,7 +71,8 @@ fn people(arena: &Path, player: &str) {
         };
         cleared += usize::from(plays.clears > 0);
         missed += usize::from(plays.clears > 0 && plays.difficulty.is_infinite());
-        if count("instant_death") + count("idle_death_java") == 0 {
+        let fair = count("instant_death") + count("idle_death_java") == 0;
+        if fair && plays.clears + plays.deaths > 0 {
             levels.push(plays);
         }
     }

@@ -13,7 +13,7 @@ XXXXXXXXXXXXXXXXXX----XXXXXXXXXX";
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     // Run, and jump well before the gap. The first number of an observation is x, in tiles.
     let policy = |observation: &[f32]| {
-        let jump = if (13.5..20.0).contains(&observation[0]) {
+        let jump = if (12.0..20.0).contains(&observation[0]) {
             JUMP
         } else {
             0

@@ -97,6 +97,13 @@ fn the_planner_goes_back_for_a_way_up() {
 }
 
 #[test]
+fn the_planner_needs_no_help_on_a_long_level() {
+    let walls = format!("{}X", "-".repeat(11)).repeat(100);
+    let ground = "XXXXXXXXXXXXXXXX---XXXXX".repeat(51);
+    assert!(!crew(Player::Planner, stage(&[&walls, &walls, &ground])).plays_by_heart());
+}
+
+#[test]
 fn each_error_alone_fells_each_player() {
     for player in [Player::Planner, Player::Replay] {
         let crew = crew(player, course());

@@ -13,6 +13,10 @@ use std::ops::Range;
 
 /// Value iteration stops here even if costs still creep.
 const MAX_SWEEPS: usize = 200;
+/// Each turn in the way costs a sweep, so a level longer than this many columns is first settled
+/// in windows that overlap by `OVERLAP`.
+const WINDOW: i32 = 400;
+const OVERLAP: i32 = 48;
 
 pub(super) struct Table<'a> {
     stage: &'a Stage,
@@ -140,25 +144,16 @@ impl<'a> Table<'a> {
     /// Solves for the costs by value iteration, and gives the guide that holds them.
     pub fn guide(&mut self) -> Vec<i32> {
         let nodes = self.values.len();
-        // Costs spread from the exit, so sweeps mostly run right to left.
-        for sweep in 0..MAX_SWEEPS {
-            let mut settled = true;
-            for index in 0..nodes {
-                let node = if sweep % 4 == 3 {
-                    index
-                } else {
-                    nodes - 1 - index
-                };
-                let staying = self.cheapest(node, 0..STEPS, HOPELESS);
-                let shortcut = self.shortcuts[node].map_or(HOPELESS, |way| self.value(way));
-                let any = self.cheapest(node, STEPS..self.moves(), staying.min(shortcut));
-                settled &= self.values[node][0] - any < TICK;
-                self.values[node] = [any, staying];
-            }
-            if settled {
-                break;
-            }
+        let mut end = self.stage.rules.columns;
+        while self.stage.rules.columns > WINDOW && end > 0 {
+            let [from, to] = [end - WINDOW, end + OVERLAP].map(|column| {
+                let sites = self.sites.partition_point(|&(x, _)| x < column * TILE);
+                sites * SPEEDS as usize
+            });
+            self.settle(from..to);
+            end -= WINDOW;
         }
+        self.settle(0..nodes);
 
         let mut known = self.known.clone();
         for node in 0..nodes {
@@ -176,6 +171,24 @@ impl<'a> Table<'a> {
             entries.sort_unstable();
         }
         known
+    }
+
+    /// Costs spread from the exit, so sweeps mostly run right to left.
+    fn settle(&mut self, nodes: Range<usize>) {
+        for sweep in 0..MAX_SWEEPS {
+            let mut settled = true;
+            for (forward, backward) in nodes.clone().zip(nodes.clone().rev()) {
+                let node = if sweep % 4 == 3 { forward } else { backward };
+                let staying = self.cheapest(node, 0..STEPS, HOPELESS);
+                let shortcut = self.shortcuts[node].map_or(HOPELESS, |way| self.value(way));
+                let any = self.cheapest(node, STEPS..self.moves(), staying.min(shortcut));
+                settled &= self.values[node][0] - any < TICK;
+                self.values[node] = [any, staying];
+            }
+            if settled {
+                break;
+            }
+        }
     }
 
     /// The least cost of these moves, if it is under `least`. Risk only adds to a cost, so it is
