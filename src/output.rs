@@ -20,6 +20,12 @@ pub fn stop_cleanly_on_interrupt() -> Result<()> {
     ctrlc::set_handler(stop).into_diagnostic()
 }
 
+/// Fails if no result can be saved in `parent`.
+pub fn check_writable(parent: &Path) -> Result<()> {
+    let _writing = WRITING.lock();
+    RunFolder::begin(parent, "rank").map(drop).into_diagnostic()
+}
+
 /// Makes a new numbered folder in `parent` with all that `write` writes, or nothing at all.
 pub fn save(
     parent: &Path,

@@ -8,7 +8,7 @@ use miette::{IntoDiagnostic, Result, bail};
 use seta_agents::platformer::Player;
 use seta_core::Status;
 use seta_experiments::rank::{Files, Settings, rank};
-use seta_experiments::store::{self, RunFolder};
+use seta_experiments::store;
 use seta_indicators::{Curves, Difficulty};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -84,7 +84,7 @@ impl Rank {
         }
         let device = common.device()?;
         // Better to learn now than after the work that the result cannot be saved.
-        RunFolder::begin(common.out(), "rank").into_diagnostic()?;
+        output::check_writable(common.out())?;
 
         let style =
             ProgressStyle::with_template("{spinner} {bar:40} {pos}/{len} levels, {eta} left");

@@ -31,7 +31,7 @@ pub mod channel {
     pub const FREE: u32 = 8;
 }
 
-/// The words of a queue: the last token put in, the tick after the one on which it is due, the
+/// The words of a queue: the last token put in, the first tick free for the next, the
 /// last one out, the last one done, the token that a pause was drawn for, and that pause's rest.
 const WANTED: usize = 0;
 const FREE_FROM: usize = 1;

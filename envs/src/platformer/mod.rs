@@ -6,6 +6,7 @@
 mod env;
 mod legend;
 mod level;
+mod packing;
 mod physics;
 mod picture;
 mod recording;
