@@ -133,7 +133,7 @@ fn a_kicked_shell_mows_down_enemies_and_breaks_bricks() {
     assert!(sprites(&level, &[(0, 28)]).contains(&"shell".to_owned()));
     let later = sprites(&level, &[(0, 55)]);
     assert_eq!(later, ["shell"]);
-    let state = level.play(&[0; 55], |_, _, _| {});
+    let state = level.after(&[0; 55]);
     assert_eq!(state[at::USED], 1, "the one brick");
 }
 
@@ -194,7 +194,7 @@ fn a_large_player_breaks_bricks_and_ducks() {
     let small = end(&level, &under_brick);
     let large = end(&level, &[&GROW[..], &under_brick].concat());
     assert!(small.y > 40.0 && large.y < 0.0, "{small:?} {large:?}");
-    let ducked = level.play(&held(&[&GROW[..], &[(DOWN, 1)]].concat()), |_, _, _| {});
+    let ducked = level.after(&held(&[&GROW[..], &[(DOWN, 1)]].concat()));
     assert_eq!(ducked[at::HEIGHT], 12 * PX);
 }
 

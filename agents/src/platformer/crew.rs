@@ -96,7 +96,7 @@ impl Crew {
         for tick in clock..clock + dose.lag {
             rules::mistime(&steady, queue, 0, tick - dose.lag, route(tick), 1);
         }
-        let state = self.stage.play(&self.route[..clock as usize], |_, _, _| {});
+        let state = self.stage.after(&self.route[..clock as usize]);
         Episode { brain, state }
     }
 

@@ -84,7 +84,7 @@ fn solve_by(stage: &Stage, passes: [Pass; 3]) -> Search {
         inputs: Vec::new(),
         steps: 0,
     };
-    let reach = |inputs: &[i32]| stage.play(inputs, |_, _, _| {})[at::X];
+    let reach = |inputs: &[i32]| stage.after(inputs)[at::X];
     for (index, pass) in passes.into_iter().enumerate() {
         let found = search(stage, &[], pass);
         best.steps += found.steps;
@@ -114,7 +114,7 @@ pub(super) fn search(stage: &Stage, opening: &[i32], pass: Pass) -> Search {
     let rules = &stage.rules;
     let budget = pass.budget * (rules.columns as usize).div_ceil(200);
     let top_speed = super::moves::top_speed(rules, rules.run).max(1);
-    let mut state = stage.play(opening, |_, _, _| {});
+    let mut state = stage.after(opening);
     let mut arena = stage.live(&state).to_vec();
     let mut nodes = vec![Node {
         parent: 0,

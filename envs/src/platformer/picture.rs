@@ -131,18 +131,4 @@ impl Stage {
         trace.signals = [("height".into(), heights), ("coins".into(), coins)].into();
         trace
     }
-
-    /// Plays `inputs`, shows `watch` each frame with its buttons and state, and gives the last.
-    pub fn play(&self, inputs: &[i32], mut watch: impl FnMut(usize, i32, &[i32])) -> Vec<i32> {
-        let mut state = self.start();
-        watch(0, 0, &state);
-        for (index, &held) in inputs.iter().enumerate() {
-            if state[at::STATUS] != status::RUNNING {
-                break;
-            }
-            self.step(&mut state, held);
-            watch(index + 1, held, &state);
-        }
-        state
-    }
 }

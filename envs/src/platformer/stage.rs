@@ -77,6 +77,25 @@ impl Stage {
         }
     }
 
+    /// Plays `inputs`, shows `watch` each frame with its buttons and state, and gives the last.
+    pub fn play(&self, inputs: &[i32], mut watch: impl FnMut(usize, i32, &[i32])) -> Vec<i32> {
+        let mut state = self.start();
+        watch(0, 0, &state);
+        for (index, &held) in inputs.iter().enumerate() {
+            if state[at::STATUS] != status::RUNNING {
+                break;
+            }
+            self.step(&mut state, held);
+            watch(index + 1, held, &state);
+        }
+        state
+    }
+
+    /// The state in which `inputs` leave the level.
+    pub fn after(&self, inputs: &[i32]) -> Vec<i32> {
+        self.play(inputs, |_, _, _| {})
+    }
+
     /// The words of a state that are in use; the rest is room for more sprites.
     pub fn live<'a>(&self, state: &'a [i32]) -> &'a [i32] {
         &state[..slot(&self.rules, state[at::SPRITES])]

@@ -84,7 +84,7 @@ impl Entrant {
     }
 
     fn unsolved(&mut self, stage: &Stage, verdict: Verdict, inputs: &[i32]) {
-        let end = stage.play(inputs, |_, _, _| {});
+        let end = stage.after(inputs);
         let [x, y] = stage.place(end[at::COLUMN], end[at::Y]);
         let (status, why) = match verdict {
             Verdict::Unsolvable => (

@@ -143,7 +143,7 @@ pub fn walk(stage: &[i32], rules: &Rules, state: &[i32], sprite: &mut Sprite) ->
     let mut wall = variable(NONE);
     if kind.motion == motion::FLIER {
         sprite.x += sprite.facing * kind.speed;
-        sprite.leeway = FAR * bit(is_harmless_to_sprites(&kind));
+        sprite.leeway = FAR * bit(!is_missile(&kind));
     } else if sprite.timer < kind.wait {
         // It is still rising out of its block.
         sprite.timer += 1;
@@ -180,7 +180,7 @@ fn stride(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut
     }
     sprite.leeway = 0;
     let steady = moved.floor && sprite.base != 0 && kind.hop == 0 && moved.wall_row == NONE;
-    if steady && dx == sprite.facing * kind.speed && (dx == 0 || is_harmless_to_sprites(kind)) {
+    if steady && dx == sprite.facing * kind.speed && (dx == 0 || !is_missile(kind)) {
         sprite.leeway = leeway(stage, rules, state, kind, moved.x, moved.y, dx);
     }
     sprite.base = bit(moved.floor);
@@ -189,11 +189,12 @@ fn stride(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut
     moved.wall_row
 }
 
-/// Shells and fireballs never drift while they move, since the world must check what they strike.
+/// Whether this is a shell or a fireball. They never drift while they move, since the world must
+/// check what they strike.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn is_harmless_to_sprites(kind: &Kind) -> bool {
-    kind.role != role::SHELL && kind.role != role::SHOT
+pub fn is_missile(kind: &Kind) -> bool {
+    kind.role == role::SHELL || kind.role == role::SHOT
 }
 
 /// Ticks until a walker's leading edge enters a column that is not plain floor, as far as the

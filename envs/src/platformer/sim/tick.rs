@@ -94,14 +94,14 @@ fn walk_in_world(stage: &[i32], rules: &Rules, state: &mut [i32], own: usize) ->
     let mut sprite = load_sprite(&*state, own);
     let wall = walk(stage, rules, &*state, &mut sprite);
     store_sprite(state, own, &sprite);
-    let part = kind_of(stage, rules, sprite.kind).role;
-    if wall != NONE && part == role::SHOT {
+    let kind = kind_of(stage, rules, sprite.kind);
+    if wall != NONE && kind.role == role::SHOT {
         state[own] = NONE;
-    } else if wall != NONE && part == role::SHELL {
+    } else if wall != NONE && kind.role == role::SHELL {
         let column = (sprite.x >> TILE_BITS) - sprite.facing;
         bump(stage, rules, state, column, wall, true);
     }
-    MISSILE * bit((part == role::SHELL || part == role::SHOT) && sprite.facing != 0)
+    MISSILE * bit(is_missile(&kind) && sprite.facing != 0)
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -201,11 +201,9 @@ fn shoot(stage: &[i32], rules: &Rules, state: &mut [i32]) {
 fn strike_all(stage: &[i32], rules: &Rules, state: &mut [i32]) {
     for index in 0..state[at::SPRITES] {
         let sprite = load_sprite(&*state, slot(rules, index));
-        if sprite.kind != NONE && sprite.facing != 0 {
-            let part = kind_of(stage, rules, sprite.kind).role;
-            if part == role::SHELL || part == role::SHOT {
-                strike(stage, rules, state, slot(rules, index));
-            }
+        let moving = sprite.kind != NONE && sprite.facing != 0;
+        if moving && is_missile(&kind_of(stage, rules, sprite.kind)) {
+            strike(stage, rules, state, slot(rules, index));
         }
     }
 }
