@@ -6,6 +6,7 @@
 mod behaviour;
 mod env;
 mod errors;
+mod frame;
 mod goal;
 mod metric;
 mod picture;
@@ -15,16 +16,21 @@ mod splitting;
 pub mod stats;
 mod study;
 mod trace;
+mod track;
 mod words;
 
 pub use behaviour::{Agent, Behaviour, Population, RunError, Trial};
 pub use env::{Action, Ending, Env, Space, Step};
 pub use errors::{ErrorKind, Errors, Skill};
+pub use frame::{Affine, Frame};
 pub use goal::{Goal, Verdict, Within};
 pub use metric::{Measurement, Metric, measure};
 pub use picture::{Look, Picture, Shape};
 pub use random::Stream;
-pub use reading::{Curve, Estimate, Harder, HeatMap, Reading, Scalar, Spot, Timeline, Value};
+pub use reading::{
+    Curve, Estimate, Field, Harder, HeatMap, Reading, Scalar, Spot, Timeline, Value,
+};
 pub use splitting::{BLOCK, Failure, Fate, Source, Splitter, Tally};
 pub use study::{Record, Status, Study};
 pub use trace::{Actors, Event, Trace};
+pub use track::{Role, Track};

@@ -99,3 +99,16 @@ pub struct Spot {
     pub share: f64,
     pub cause: String,
 }
+
+/// A quantity everywhere on a map.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Field {
+    /// As in [`Scalar::unit`].
+    pub unit: String,
+    pub width: u32,
+    pub height: u32,
+    /// The side of one of its squares, in cells of the picture.
+    pub stride: u32,
+    /// Row by row from the top left. NaN where nobody can stand; infinite for "never".
+    pub values: Vec<f32>,
+}

@@ -1,0 +1,8 @@
+//! A guarded site, seen from above. `docs/patrols.md` describes the world, and `docs/sites.md` its
+//! files.
+
+mod ground;
+mod site;
+
+pub use ground::{Ground, Passage, Point, Terrain};
+pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};
