@@ -63,7 +63,7 @@ fn steps(folder: &Path) {
         let crew = Player::Planner.populate(&solved).unwrap();
         for seed in 0..16 {
             let (errors, stream) = (Skill::Expert.errors(), Stream::new(seed));
-            let trace = crew.trace(Trial { errors, stream }).unwrap();
+            let trace = crew.trace(Trial::new(errors, stream)).unwrap();
             let held = |row: usize| {
                 let bits = button::NAMES.iter().enumerate();
                 bits.map(|(bit, &name)| (trace.actions[name][row] as i32) << bit)

@@ -153,10 +153,7 @@ fn clumsiness(arena: &Path) {
             let crew = Player::Planner
                 .populate(&Solved { stage, solution })
                 .unwrap();
-            let trial = |errors| Trial {
-                errors,
-                stream: Stream::new(0),
-            };
+            let trial = |errors| Trial::new(errors, Stream::new(0));
             let tally = crew
                 .block(trial(Errors::only(ErrorKind::Timing, 1.0)))
                 .unwrap();

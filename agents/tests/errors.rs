@@ -166,10 +166,7 @@ fn each_error_alone_fells_a_black_box_that_is_flawless_without() {
         Action::Discrete((RIGHT | if at_gap { JUMP } else { 0 }) as u32)
     };
     let population = BlackBox(vec![jumper]).populate(&env).unwrap();
-    let trial = |errors| Trial {
-        errors,
-        stream: Stream::new(1),
-    };
+    let trial = |errors| Trial::new(errors, Stream::new(1));
     assert!(population.trace(trial(Errors::NONE)).unwrap().succeeded());
     assert_eq!(population.block(trial(Errors::NONE)).unwrap().failures, []);
     let errors = [

@@ -26,7 +26,7 @@ fn crew(player: Player, stage: Stage) -> Crew {
 
 fn trial(errors: Errors) -> Trial {
     let stream = Stream::new(1);
-    Trial { errors, stream }
+    Trial::new(errors, stream)
 }
 
 fn course() -> Stage {

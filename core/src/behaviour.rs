@@ -31,18 +31,72 @@ pub trait Population: Send + Sync {
         ErrorKind::Reaction
     }
 
+    /// How many different agents it has. A trial names one of them.
+    fn members(&self) -> usize {
+        1
+    }
+
+    /// How many kinds of agent there could be, where it has at most one of each kind.
+    fn niches(&self) -> usize {
+        self.members()
+    }
+
     /// Plays one block of episodes, with splitting.
     fn block(&self, trial: Trial) -> Result<Tally, RunError>;
 
     /// Plays one episode from start to end, and records it.
     fn trace(&self, trial: Trial) -> Result<Trace, RunError>;
+
+    /// What a member who follows a plan does when it makes no error and nobody stops it.
+    fn plan(&self, _member: usize) -> Option<Trace> {
+        None
+    }
+
+    /// Who watches the scenario, if anybody does.
+    fn watch(&self) -> Option<&dyn Watch> {
+        None
+    }
 }
 
-/// A request for play: under which errors, and with which luck.
+/// When each place of a scenario is in view.
+pub trait Watch: Sync {
+    /// The width and height of the scenario's picture.
+    fn size(&self) -> [u32; 2];
+
+    /// Whether an agent can get to the cell.
+    fn is_open(&self, cell: [u32; 2]) -> bool;
+
+    /// How many seconds a take lasts: several of the longest round.
+    fn span(&self) -> f64;
+
+    /// How many takes there are, each with other luck; 1 if luck plays no part.
+    fn takes(&self) -> usize;
+
+    /// Adds the start and end of each sighting of the cell in a take, in any order.
+    fn sightings(&self, take: usize, cell: [u32; 2], sightings: &mut Vec<[f64; 2]>);
+}
+
+/// A request for play: by whom, under which errors, and with which luck.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trial {
     pub errors: Errors,
     pub stream: Stream,
+    pub member: usize,
+}
+
+impl Trial {
+    /// For the first member, who is often the only one.
+    pub fn new(errors: Errors, stream: Stream) -> Self {
+        Self {
+            errors,
+            stream,
+            member: 0,
+        }
+    }
+
+    pub fn by(self, member: usize) -> Self {
+        Self { member, ..self }
+    }
 }
 
 /// Why episodes could not be played. Failing in an episode is no error.

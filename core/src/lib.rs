@@ -15,11 +15,12 @@ mod reading;
 mod splitting;
 pub mod stats;
 mod study;
+mod thin;
 mod trace;
 mod track;
 mod words;
 
-pub use behaviour::{Agent, Behaviour, Population, RunError, Trial};
+pub use behaviour::{Agent, Behaviour, Population, RunError, Trial, Watch};
 pub use env::{Action, Ending, Env, Space, Step};
 pub use errors::{ErrorKind, Errors, Skill};
 pub use frame::{Affine, Frame};
@@ -32,5 +33,5 @@ pub use reading::{
 };
 pub use splitting::{BLOCK, Failure, Fate, Source, Splitter, Tally};
 pub use study::{Record, Status, Study};
-pub use trace::{Actors, Event, Trace};
+pub use trace::{Actors, Event, Trace, signal};
 pub use track::{Role, Track};

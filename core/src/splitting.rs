@@ -21,6 +21,8 @@ pub struct Failure {
     pub stretch: u32,
     pub cell: [u32; 2],
     pub cause: String,
+    /// Its [`EFFORT`](crate::signal::EFFORT) so far; 0 for an agent without a plan.
+    pub effort: f32,
 }
 
 /// How one episode fared in one stretch.
@@ -70,6 +72,7 @@ impl Splitter {
                     stretch: stretch as u32,
                     cell,
                     cause,
+                    effort: 0.0,
                 }),
             }
         }

@@ -1,7 +1,7 @@
 //! Intervals and measures of agreement.
 
 use crate::Estimate;
-use statrs::distribution::{ContinuousCDF, Gamma};
+use statrs::distribution::{Beta, ContinuousCDF, Gamma, Normal};
 use std::cmp::Ordering;
 
 /// The 95% interval of a weighted count of rare events, by Fay and Feuer's gamma method.
@@ -17,6 +17,23 @@ pub fn gamma_interval(value: f64, variance: f64, weight: f64) -> Estimate {
         low: quantile(value, variance, 0.025),
         high: quantile(value + weight, variance + weight * weight, 0.975),
     }
+}
+
+/// A share of successes with its 95% interval, by Clopper and Pearson. Where the trials differ in
+/// their chances, the interval is wider than it need be.
+pub fn binomial_interval(successes: u64, trials: u64) -> Estimate {
+    let (good, bad) = (successes as f64, (trials - successes) as f64);
+    let quantile = |a: f64, b: f64, p: f64| Beta::new(a, b).map(|beta| beta.inverse_cdf(p));
+    Estimate {
+        value: Some(good / trials.max(1) as f64),
+        low: quantile(good, bad + 1.0, 0.025).unwrap_or(0.0),
+        high: quantile(good + 1.0, bad, 0.975).unwrap_or(1.0),
+    }
+}
+
+/// The chance that a normal quantity is above 0.
+pub fn chance_positive(mean: f64, variance: f64) -> f64 {
+    Normal::new(0.0, variance.sqrt()).map_or(f64::from(u8::from(mean > 0.0)), |normal| normal.cdf(mean))
 }
 
 /// Kendall's τ-b between two lists of scores for the same things.

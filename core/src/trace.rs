@@ -20,6 +20,18 @@ pub struct Trace {
     pub actors: Actors,
 }
 
+/// The names of signals that metrics read.
+pub mod signal {
+    /// The mean distance to the guards, in metres.
+    pub const GUARDS: &str = "guard distance";
+    /// The distance to the nearest one.
+    pub const NEAREST: &str = "nearest guard";
+    /// The seconds of a plan that are done, not counting waits.
+    pub const EFFORT: &str = "effort";
+    /// The number of the part of a plan that is being done: a walk, a fence, the task.
+    pub const PART: &str = "part";
+}
+
 impl Trace {
     pub fn succeeded(&self) -> bool {
         self.ending() == Some(Ending::SUCCESS)
@@ -34,6 +46,14 @@ impl Trace {
         self.time.push(time);
         self.x.push(x);
         self.y.push(y);
+    }
+
+    /// Gives a signal its value in the latest row.
+    pub fn set(&mut self, signal: &str, value: f32) {
+        match self.signals.get_mut(signal) {
+            Some(column) => column.push(value),
+            None => drop(self.signals.insert(signal.to_owned(), vec![value])),
+        }
     }
 
     /// Notes an event at the latest row.

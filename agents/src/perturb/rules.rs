@@ -40,7 +40,7 @@ const DONE: usize = 3;
 const PAUSED_FOR: usize = 4;
 const PAUSE_LEFT: usize = 5;
 /// Then, by tick: the token that is due, plus one.
-pub(super) const RING: usize = 6;
+pub const RING: usize = 6;
 
 /// Timing: each change of token comes out after the base lag plus its own jitter. Changes keep
 /// their order, `spacing` ticks apart at least: 1 keeps a short tap from vanishing.
@@ -85,7 +85,9 @@ pub fn age(dose: &Dose, key: u32, tick: i32) -> i32 {
 pub fn pauses(dose: &Dose, queue: &mut [i32], key: u32, tick: i32, token: i32) -> bool {
     if token != queue[PAUSED_FOR] {
         let bits = draw(key, tick, channel::PAUSE);
-        let fine = (((bits >> 22) as i32 * 2 + 1) * dose.pause) >> 10;
+        // In two parts, since the whole product may not fit.
+        let share = (bits >> 22) as i32 * 2 + 1;
+        let fine = share * (dose.pause >> 10) + ((share * (dose.pause & 1023)) >> 10);
         queue[PAUSE_LEFT] = round_at_random(fine, bits);
         queue[PAUSED_FOR] = token;
     }
@@ -109,4 +111,12 @@ pub fn slip(dose: &Dose, queue: &mut [i32], key: u32, tick: i32, action: i32, ch
         queue[DONE] = (action + 1 + other) % choices;
     }
     queue[DONE]
+}
+
+/// Noise on one dimension of a continuous action, in 65,536ths of half its range. Each dimension
+/// needs a key of its own.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline]
+pub fn jolt(dose: &Dose, key: u32, tick: i32) -> i32 {
+    (bell(draw(key, tick, channel::NOISE)) * dose.noise) >> 8
 }

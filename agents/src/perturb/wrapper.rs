@@ -1,7 +1,6 @@
 //! The errors around a black box.
 
-use super::rules::{self, Dose, channel};
-use seta_core::random::{SIGMA, bell, draw};
+use super::rules::{self, Dose};
 use seta_core::{Action, Agent, Space, Stream};
 use std::collections::VecDeque;
 
@@ -54,11 +53,7 @@ impl<A> Perturbed<A> {
             }
             (Action::Continuous(mut values), Space::Box { low, high }) if dose.noise > 0 => {
                 for (index, value) in values.iter_mut().enumerate() {
-                    let bits = draw(
-                        self.stream.number(index as u64).word(),
-                        tick,
-                        channel::NOISE,
-                    );
+                    let jolt = rules::jolt(dose, self.stream.number(index as u64).word(), tick);
                     let half_range = (high[index] - low[index]) / 2.0;
                     // An unbounded action has no range to scale by.
                     let scale = if half_range.is_finite() {
@@ -66,8 +61,7 @@ impl<A> Perturbed<A> {
                     } else {
                         1.0
                     };
-                    let deviation = scale * dose.noise as f32 / 65536.0;
-                    *value += deviation * bell(bits) as f32 / SIGMA as f32;
+                    *value += scale * jolt as f32 / 65536.0;
                     *value = value.clamp(low[index], high[index]);
                 }
                 Action::Continuous(values)

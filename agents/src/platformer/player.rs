@@ -32,10 +32,7 @@ impl Behaviour<Solved> for Player {
     fn populate(&self, Solved { stage, solution }: &Solved) -> Result<Crew, RunError> {
         let mut table = Table::new(stage);
         let mut known = table.guide();
-        let flawless = Trial {
-            errors: Errors::NONE,
-            stream: Stream::new(0),
-        };
+        let flawless = Trial::new(Errors::NONE, Stream::new(0));
         let (mut route, code, played) =
             Crew::new(stage, known.clone(), Vec::new()).play(flawless)?;
         let mut steps = played;

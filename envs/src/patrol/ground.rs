@@ -36,6 +36,8 @@ pub enum Passage {
 impl Ground {
     pub const OPEN: u8 = 0;
     pub const WALL: u8 = 1;
+    pub const SIDES: [[isize; 2]; 4] = [[1, 0], [-1, 0], [0, 1], [0, -1]];
+    pub const CORNERS: [[isize; 2]; 4] = [[1, 1], [-1, 1], [1, -1], [-1, -1]];
     pub const MAX_TERRAINS: usize = 64;
     pub const MAX_SIDE: usize = 16_384;
     pub const MAX_CELLS: usize = 16 << 20;
@@ -73,6 +75,26 @@ impl Ground {
 
     pub fn terrain(&self, cell: usize) -> &Terrain {
         &self.terrains[usize::from(self.cells[cell])]
+    }
+
+    /// The cell that lies some columns and rows from the one at a column and row, if any does.
+    #[inline]
+    pub fn beside(&self, [x, y]: [usize; 2], [right, down]: [isize; 2]) -> Option<usize> {
+        let (x, y) = (x.wrapping_add_signed(right), y.wrapping_add_signed(down));
+        (x < self.width && y < self.height).then(|| y * self.width + x)
+    }
+
+    /// The column and row of a cell.
+    #[inline]
+    pub fn place(&self, cell: usize) -> [usize; 2] {
+        let (cell, width) = (cell as u32, self.width as u32);
+        [(cell % width) as usize, (cell / width) as usize]
+    }
+
+    /// The cells that share a side with this one.
+    pub fn sides(&self, cell: usize) -> impl Iterator<Item = usize> {
+        let place = self.place(cell);
+        Self::SIDES.into_iter().filter_map(move |by| self.beside(place, by))
     }
 
     /// The cells that a line between two points of the ground meets, in order. Each shares a side

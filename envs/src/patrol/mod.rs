@@ -1,8 +1,27 @@
 //! A guarded site, seen from above. `docs/patrols.md` describes the world, and `docs/sites.md` its
 //! files.
 
+mod clock;
+mod env;
+mod film;
 mod ground;
+mod picture;
+mod rota;
+mod shift;
+mod sight;
+pub mod sim;
 mod site;
+mod watcher;
+mod world;
 
 pub use ground::{Ground, Passage, Point, Terrain};
 pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};
+pub use env::Intrusion;
+pub use film::Pose;
+pub use rota::Rota;
+pub use shift::Shift;
+pub use watcher::{Watcher, distance};
+pub use world::{Barrier, Exposure, World};
+
+/// Recorded with results. It rises when the same file would play differently.
+pub const VERSION: &str = "patrol-v1";

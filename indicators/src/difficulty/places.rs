@@ -73,7 +73,7 @@ pub(super) fn examples(
 ) -> Result<[Option<Trace>; 2], RunError> {
     let play = |errors, number| {
         let stream = stream.number(number);
-        population.trace(Trial { errors, stream })
+        population.trace(Trial::new(errors, stream))
     };
     let mut clear = None;
     let mut failure: Option<(usize, Trace)> = None;

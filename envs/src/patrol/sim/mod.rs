@@ -1,0 +1,9 @@
+//! The step function. It is written once, over flat 32-bit words, and compiles both as ordinary
+//! Rust and into GPU kernels.
+
+pub mod layout;
+mod tick;
+mod watch;
+
+pub use tick::{begin, step};
+pub use watch::{pose_at, post_guards};

@@ -1,0 +1,109 @@
+//! Who sees a cell at a tick.
+
+use super::layout::*;
+#[cfg(feature = "gpu")]
+use cubecl::prelude::*;
+use seta_core::random::draw;
+
+/// Channels of [`draw`]. Each watcher has a key of its own, so none is shared with an agent.
+const START: u32 = 0;
+const HOLD: u32 = 1;
+const TURN: u32 = 2;
+const NOTICE: u32 = 3;
+
+/// The watcher who notices an intruder in this cell, or else `seen_by`. Whether a watcher is alert
+/// is drawn once for each `pass`: the way in, and the way out.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+pub(super) fn look(
+    world: &[i32],
+    head: &Head,
+    guards: &mut [i32],
+    key: u32,
+    tick: i32,
+    pass: i32,
+    cell: i32,
+    seen_by: i32,
+) -> i32 {
+    let words = &world[(head.cells + cell) as usize..(head.cells + cell) as usize + 2];
+    let mut glance = head.glances as usize + 2 * (words[0] as u32 >> GLANCE_BITS) as usize;
+    let end = head.glances as usize + 2 * (words[1] as u32 >> GLANCE_BITS) as usize;
+    let mut found = seen_by;
+    while glance < end {
+        let watcher = world[glance] >> POSE_BITS;
+        let schedule = load_schedule(world, head.watchers as usize + watcher as usize * Schedule::WORDS);
+        let into = pose_at(world, &schedule, guards, key, tick) - (world[glance] & ((1 << POSE_BITS) - 1));
+        if (into as u32) < world[glance + 1] as u32
+            && ((draw(key ^ schedule.salt as u32, pass, NOTICE) >> 16) as i32) < schedule.detection
+        {
+            found = watcher;
+        }
+        glance += 2;
+    }
+    found
+}
+
+/// Which of its poses a watcher has. For one state of the guards, `tick` must never fall.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn pose_at(world: &[i32], schedule: &Schedule, guards: &mut [i32], key: u32, tick: i32) -> i32 {
+    if schedule.slot == NONE {
+        ((tick + head_start(schedule, key)) as u32 % schedule.period as u32) as i32
+    } else {
+        let slot = schedule.slot as usize;
+        if tick >= guards[slot + guard::UNTIL] {
+            wander(world, schedule, guards, key, tick);
+        }
+        let leg = load_leg(world, guards[slot + guard::LEG] as usize);
+        leg.first + (tick - guards[slot + guard::BEGAN]).min(leg.ticks)
+    }
+}
+
+/// Puts each guard who wanders on its first leg, which began before tick 0.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline]
+pub fn post_guards(world: &[i32], head: &Head, guards: &mut [i32], key: u32) {
+    for watcher in 0..head.watcher_count {
+        let schedule = load_schedule(world, head.watchers as usize + watcher as usize * Schedule::WORDS);
+        if schedule.slot != NONE {
+            set_out(world, &schedule, guards, key, 0, -head_start(&schedule, key));
+        }
+    }
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn head_start(schedule: &Schedule, key: u32) -> i32 {
+    let mut ticks = schedule.offset;
+    if schedule.random_start != 0 {
+        ticks += (draw(key ^ schedule.salt as u32, 0, START) % schedule.period as u32) as i32;
+    }
+    ticks
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+fn wander(world: &[i32], schedule: &Schedule, guards: &mut [i32], key: u32, tick: i32) {
+    let slot = schedule.slot as usize;
+    while tick >= guards[slot + guard::UNTIL] {
+        let (leg, now) = (load_leg(world, guards[slot + guard::LEG] as usize), guards[slot + guard::UNTIL]);
+        let mut next = leg.next;
+        if ((draw(key ^ schedule.salt as u32, now, TURN) >> 16) as i32) < leg.turn_chance {
+            next = leg.turn;
+        }
+        set_out(world, schedule, guards, key, next, now);
+    }
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline]
+fn set_out(world: &[i32], schedule: &Schedule, guards: &mut [i32], key: u32, number: i32, now: i32) {
+    let place = schedule.legs as usize + number as usize * Leg::WORDS;
+    let leg = load_leg(world, place);
+    let hold = draw(key ^ schedule.salt as u32, now, HOLD) % (leg.hold as u32 + 1);
+    let slot = schedule.slot as usize;
+    guards[slot + guard::LEG] = place as i32;
+    guards[slot + guard::BEGAN] = now;
+    guards[slot + guard::UNTIL] = now + leg.ticks + hold as i32;
+}
