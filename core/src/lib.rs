@@ -31,6 +31,6 @@ pub use reading::{
     Curve, Estimate, Field, Harder, HeatMap, Reading, Scalar, Spot, Timeline, Value,
 };
 pub use splitting::{BLOCK, Failure, Fate, Source, Splitter, Tally};
-pub use study::{Record, Status, Study};
+pub use study::{Record, Status, Study, Subject};
 pub use trace::{Actors, Event, Trace};
 pub use track::{Role, Track};

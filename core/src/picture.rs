@@ -1,5 +1,7 @@
 //! How a scenario looks, in terms that need no knowledge of its world.
 
+use crate::Frame;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
     pub width: u32,
@@ -7,6 +9,8 @@ pub struct Picture {
     /// Row by row from the top left; each an index into `looks`.
     pub cells: Vec<u8>,
     pub looks: Vec<Look>,
+    /// Where it lies, if it is a map seen from above.
+    pub frame: Option<Frame>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -16,7 +20,7 @@ pub struct Look {
     pub shape: Shape,
     /// Red, green, blue.
     pub colour: [u8; 3],
-    /// In cells, upward from the bottom edge.
+    /// In cells, upward from the bottom edge. On a map, a look of height 1 or more stops sight.
     pub height: f32,
 }
 

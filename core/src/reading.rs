@@ -1,6 +1,6 @@
 //! What metrics return. The store, the report and goals handle these, never particular metrics.
 
-use crate::Trace;
+use crate::{Trace, Track};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
@@ -24,6 +24,20 @@ impl Reading {
             _ => None,
         }
     }
+
+    pub fn field(&self) -> Option<&Field> {
+        match &self.value {
+            Value::Field(field) => Some(field),
+            _ => None,
+        }
+    }
+
+    pub fn tracks(&self) -> Option<&[Track]> {
+        match &self.value {
+            Value::Tracks(tracks) => Some(tracks),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -34,6 +48,9 @@ pub enum Value {
     HeatMap(HeatMap),
     /// An episode that is worth watching.
     Replay(Trace),
+    Field(Field),
+    /// Things on a map that belong together.
+    Tracks(Vec<Track>),
 }
 
 /// A number with its 95% interval.
@@ -44,6 +61,17 @@ pub struct Estimate {
     pub low: f64,
     /// Infinite when there is no upper bound.
     pub high: f64,
+}
+
+impl Estimate {
+    /// A number that was computed rather than sampled. Reports show no interval for it.
+    pub fn exact(value: f64) -> Self {
+        Self {
+            value: Some(value),
+            low: value,
+            high: value,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +85,8 @@ pub struct Scalar {
 impl Scalar {
     /// The unit of chances and rates, which are shown as percentages.
     pub const SHARE: &str = "share";
+    /// The unit of whole numbers.
+    pub const COUNT: &str = "count";
 }
 
 /// Which way a scalar moves as a scenario gets harder.

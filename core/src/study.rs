@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Study {
+    pub subject: Subject,
     pub seed: u64,
     /// Every setting that bears on the numbers, as one JSON object.
     pub settings: String,
@@ -20,19 +21,42 @@ pub struct Study {
     pub records: Vec<Record>,
 }
 
+/// What the records of a study are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Subject {
+    #[default]
+    Levels,
+    /// Patrols of one site, tested by intruders.
+    Patrols,
+    /// Patrols of one site, only drawn. They have no rank, and their status means nothing.
+    Preview,
+}
+
+impl Subject {
+    pub const ALL: [Self; 3] = [Self::Levels, Self::Patrols, Self::Preview];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Levels => "levels",
+            Self::Patrols => "patrols",
+            Self::Preview => "preview",
+        }
+    }
+}
+
 /// The result for one scenario.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Record {
     /// As the user gave it.
     pub path: String,
-    /// The shortest tail of the path that tells it from the others.
+    /// The shortest tail of the path that tells it from the others, or a patrol's name.
     pub name: String,
     /// SHA-256 of the file, in hexadecimal; empty if it could not be read.
     pub sha256: String,
     pub status: Status,
     /// Sentences for the user: why it is invalid, how far one can get, and the like.
     pub notes: Vec<String>,
-    /// 1 is the easiest.
+    /// 1 is the easiest level, or the best patrol.
     pub rank: Option<u32>,
     /// The first and last rank whose interval overlaps this one's, if any other does.
     pub ties: Option<[u32; 2]>,
@@ -48,6 +72,10 @@ pub enum Status {
     Solved,
     /// It is proven that there is none.
     Unsolvable,
+    /// An intruder can get past the patrol unseen.
+    Open,
+    /// It is proven that none can.
+    Closed,
     /// No route was found, and no proof.
     Unknown,
     /// It could not be read or played.
@@ -56,12 +84,21 @@ pub enum Status {
 }
 
 impl Status {
-    pub const ALL: [Self; 4] = [Self::Solved, Self::Unsolvable, Self::Unknown, Self::Invalid];
+    pub const ALL: [Self; 6] = [
+        Self::Solved,
+        Self::Unsolvable,
+        Self::Open,
+        Self::Closed,
+        Self::Unknown,
+        Self::Invalid,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Solved => "solved",
             Self::Unsolvable => "unsolvable",
+            Self::Open => "open",
+            Self::Closed => "closed",
             Self::Unknown => "unknown",
             Self::Invalid => "invalid",
         }

@@ -5,7 +5,9 @@ mod sample;
 
 use hdf5_pure::{AttrValue, FileBuilder};
 use sample::{HOSTILE, reading, scalar};
-use seta_core::{Curve, HeatMap, Picture, Record, Status, Study, Timeline, Trace, Value};
+use seta_core::{
+    Curve, Field, HeatMap, Picture, Record, Status, Study, Timeline, Trace, Track, Value,
+};
 use seta_experiments::store::{self, RunFolder, StoreError};
 use std::collections::BTreeSet;
 use std::fs;
@@ -46,6 +48,16 @@ fn studies_come_back_exactly() {
 }
 
 #[test]
+fn sites_come_back_exactly() {
+    use sample::site;
+    for study in [site::study(), site::preview(), site::hostile()] {
+        // As text, since the NaN in a field equals nothing.
+        let back = read_bytes(&bytes_of(&study)).unwrap();
+        assert!(format!("{back:?}") == format!("{study:?}"));
+    }
+}
+
+#[test]
 fn empty_values_and_extremes_come_back() {
     let curve = Curve {
         unit: String::new(),
@@ -68,6 +80,9 @@ fn empty_values_and_extremes_come_back() {
             reading("timeline", "", Value::Timeline(timeline)),
             reading("map", "", Value::HeatMap(HeatMap::default())),
             reading("replay", "", Value::Replay(Trace::default())),
+            reading("field", "", Value::Field(Field::default())),
+            reading("none", "", Value::Tracks(vec![])),
+            reading("track", "", Value::Tracks(vec![Track::default()])),
         ],
         ..Record::default()
     };
@@ -102,17 +117,23 @@ fn a_thousand_records_stay_compact() {
 }
 
 #[test]
-fn a_replay_with_uneven_columns_is_refused() {
+fn uneven_columns_are_refused() {
     let trace = Trace {
         time: vec![0.0],
         ..Trace::default()
     };
-    let mut study = sample::study(1);
-    study.records[0].readings = vec![reading("replay", "", Value::Replay(trace))];
-    let folder = tempdir().unwrap();
-    let result = store::write(&study, &folder.path().join("results.h5"));
-    assert!(matches!(result, Err(StoreError::Encode { .. })));
-    assert!(names_in(folder.path()).is_empty());
+    let track = Track {
+        x: vec![0.0],
+        ..Track::default()
+    };
+    for value in [Value::Replay(trace), Value::Tracks(vec![track])] {
+        let mut study = sample::study(1);
+        study.records[0].readings = vec![reading("uneven", "", value)];
+        let folder = tempdir().unwrap();
+        let result = store::write(&study, &folder.path().join("results.h5"));
+        assert!(matches!(result, Err(StoreError::Encode { .. })));
+        assert!(names_in(folder.path()).is_empty());
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Numbers and phrases as people read them, the same in the terminal and on the page.
 
 use crate::readings;
-use seta_core::{Record, Scalar, Status};
+use seta_core::{Reading, Record, Scalar, Status, Subject};
 
 /// `text` with U+FFFD for each character that would steer a terminal, turn the text around it
 /// backwards, or break XML.
@@ -16,28 +16,31 @@ pub fn printable(text: &str) -> String {
     text.replace(unsafe_to_show, "\u{fffd}")
 }
 
-/// Such as `3.25`, `≥ 20.0`, `> 400 ms` or `45%`.
+/// Such as `3.25`, `≥ 20.0`, `> 400 ms`, `45%` or `unknown`.
 pub fn value(scalar: &Scalar) -> String {
     let Scalar { estimate, unit, .. } = scalar;
     match estimate.value {
+        _ if readings::is_unknown(scalar) => "unknown".into(),
+        Some(value) if value.is_infinite() => "∞".into(),
         None => format!("> {}", quantity(estimate.low, unit)),
         Some(value) if estimate.high.is_infinite() => format!("≥ {}", quantity(value, unit)),
         Some(value) => quantity(value, unit),
     }
 }
 
-/// Such as `70–90`. There is none for a mere bound, which [`value`] shows.
+/// Such as `70–90`. There is none for an exact value, nor where [`value`] says all that is known.
 pub fn interval(scalar: &Scalar) -> Option<String> {
     let Scalar { estimate, unit, .. } = scalar;
     let bounded = estimate.value.is_some() && estimate.high.is_finite();
     let [low, high] = [estimate.low, estimate.high].map(|bound| number(bound, unit));
-    bounded.then(|| format!("{low}–{high}"))
+    let telling = estimate.low < estimate.high && !readings::is_unknown(scalar);
+    (bounded && telling).then(|| format!("{low}–{high}"))
 }
 
 pub fn quantity(value: f64, unit: &str) -> String {
     let number = number(value, unit);
     match unit {
-        "" => number,
+        "" | Scalar::COUNT => number,
         Scalar::SHARE => format!("{number}%"),
         _ => format!("{number} {unit}"),
     }
@@ -53,7 +56,7 @@ fn number(value: f64, unit: &str) -> String {
     let decimals = match (unit, shown.abs()) {
         ("", ..9.995) => 2,
         ("", ..99.95) => 1,
-        (_, 0.0) => 0,
+        (Scalar::COUNT, _) | (_, 0.0) => 0,
         (_, ..9.95) => 1,
         _ => 0,
     };
@@ -65,6 +68,7 @@ fn number(value: f64, unit: &str) -> String {
 pub fn shown_unit(unit: &str) -> (f64, &str) {
     match unit {
         Scalar::SHARE => (100.0, "%"),
+        Scalar::COUNT => (1.0, ""),
         _ => (1.0, unit),
     }
 }
@@ -78,11 +82,21 @@ pub fn rank(record: &Record) -> String {
     }
 }
 
-pub fn status(status: Status) -> &'static str {
-    match status {
-        Status::Unknown => "no route found",
-        other => other.name(),
+pub fn status(subject: Subject, status: Status) -> &'static str {
+    match (subject, status) {
+        (Subject::Preview, _) => "",
+        (Subject::Levels, Status::Unknown) => "no route found",
+        (_, other) => other.name(),
     }
+}
+
+/// The end of `text`, which tells it from its like, in at most `letters` and an ellipsis.
+pub fn shortened(text: &str, letters: usize) -> String {
+    let text = printable(text);
+    let excess = text.chars().count().saturating_sub(letters);
+    let kept: String = text.chars().skip(excess).collect();
+    let ellipsis = if excess > 0 { "…" } else { "" };
+    format!("{ellipsis}{kept}")
 }
 
 /// The place to look at first: how far one gets, or else the worst hotspot.
@@ -94,10 +108,23 @@ pub fn worst_place(record: &Record) -> String {
     }
 }
 
-/// What a dotted name is nested under, as words: `Clear rate` for `clear_rate.novice`.
-pub fn family(name: &str) -> String {
-    let family = name.rsplit_once('.').map_or("", |(family, _)| family);
+/// A reading's label after its [`family`].
+pub fn title(reading: &Reading) -> String {
+    let title = format!("{} {}", family(reading), reading.label);
+    title.trim().to_owned()
+}
+
+/// What a reading is nested under, as words: `Clear rate` for `clear_rate.novice`. Empty if its
+/// label says so already.
+pub fn family(reading: &Reading) -> String {
+    let family = reading
+        .name
+        .rsplit_once('.')
+        .map_or("", |(family, _)| family);
     let mut words = family.replace(['_', '.'], " ");
+    if reading.label.to_lowercase().contains(&words) {
+        return String::new();
+    }
     if let Some(first) = words.get_mut(..1) {
         first.make_ascii_uppercase();
     }
@@ -115,6 +142,7 @@ mod tests {
             (3.256, "", "3.26"),
             (9.999, "", "10.0"),
             (123.4, "", "123"),
+            (3.0, Scalar::COUNT, "3"),
             (83.4, "ms", "83 ms"),
             (4.26, "ms", "4.3 ms"),
             (0.0, Scalar::SHARE, "0%"),

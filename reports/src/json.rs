@@ -1,25 +1,28 @@
 //! A study as one JSON document. A number that is not finite becomes `null`.
 
 use crate::readings;
+use crate::site::{self, Site};
 use serde_json::{Map, Value as Json, json};
-use seta_core::{Estimate, Reading, Record, Spot, Study, Value};
+use seta_core::{Estimate, Reading, Record, Role, Scalar, Spot, Study, Subject, Track, Value};
 
 /// The scalar whose interval the command-line contract gives as `interval`.
 const DIFFICULTY: &str = "difficulty";
+const INTRUDERS: &str = "intruders";
 
 /// The scalars that the contract promises on every level, measured or not.
-const PROMISED: [&str; 4] = [
+const OF_LEVELS: [&str; 4] = [
     DIFFICULTY,
     "tolerance.timing",
     "tolerance.delay",
     "tolerance.noise",
 ];
+/// The same for patrols.
+const OF_PATROLS: [&str; 4] = ["vulnerability", "openness", INTRUDERS, "stress"];
+const CURVES_OF_PATROLS: [&str; 2] = ["delay", "noise"];
+
+type Object = Map<String, Json>;
 
 pub fn json(study: &Study) -> Json {
-    let scalars = readings::distinct(study, Reading::scalar);
-    let measured = scalars.iter().map(|(reading, _)| reading.name.as_str());
-    let names: Vec<&str> = measured.chain(PROMISED).collect();
-    let levels = study.records.iter().map(|record| level(record, &names));
     let mut document = json!({
         "steps": study.steps,
         "seed": study.seed,
@@ -28,7 +31,17 @@ pub fn json(study: &Study) -> Json {
         "versions": study.versions,
         "settings": settings(study),
     });
-    document["levels"] = levels.collect();
+    let scalars = readings::distinct(study, Reading::scalar);
+    let measured = scalars.iter().map(|(reading, _)| reading.name.as_str());
+    let records = study.records.iter();
+    if study.subject == Subject::Levels {
+        let names: Vec<&str> = measured.chain(OF_LEVELS).collect();
+        document["levels"] = records.map(|record| level(record, &names)).collect();
+    } else {
+        let names: Vec<&str> = measured.chain(OF_PATROLS).collect();
+        let patrols = records.map(|record| patrol(record, study.subject, &names));
+        document["patrols"] = patrols.collect();
+    }
     document
 }
 
@@ -38,35 +51,98 @@ pub(crate) fn settings(study: &Study) -> Json {
 }
 
 fn level(record: &Record, scalars: &[&str]) -> Json {
-    let estimate = |name| readings::scalar(record, name).map(|scalar| scalar.estimate);
-    let mut level = Map::new();
-    let mut put = |name: &str, value| nest(&mut level, name, value);
-    put("path", json!(record.path));
-    put("name", json!(record.name));
-    put("sha256", json!(record.sha256));
-    put("status", json!(record.status.name()));
-    put("rank", json!(record.rank));
-    put("ties", json!(record.ties));
-    put("furthest", json!(record.furthest));
-    put("notes", json!(record.notes));
+    let mut level = identity(record);
+    let difficulty = readings::scalar(record, DIFFICULTY).map(|scalar| scalar.estimate);
+    let hotspots = readings::hotspots(record).iter().map(hotspot);
+    nest(&mut level, "status", json!(record.status.name()));
+    nest(&mut level, "furthest", json!(record.furthest));
+    nest(&mut level, "interval", json!(difficulty.map(interval)));
+    nest(&mut level, "hotspots", hotspots.collect());
+    measures(&mut level, record, scalars);
+    level.into()
+}
 
+fn patrol(record: &Record, subject: Subject, scalars: &[&str]) -> Json {
+    let mut patrol = identity(record);
+    let verdict = (subject == Subject::Patrols).then(|| record.status.name());
+    nest(&mut patrol, "verdict", json!(verdict));
+    measures(&mut patrol, record, scalars);
+    if patrol[INTRUDERS].is_null() {
+        patrol[INTRUDERS] = json!(0);
+    }
+    for name in CURVES_OF_PATROLS {
+        nest(&mut patrol, name, json!([]));
+    }
+
+    let site = Site::of(record);
+    let population = site.population.iter().map(described);
+    let placed = |track: &Track| {
+        let mut object = described(track);
+        let points = site::points(track).enumerate().map(|(row, point)| {
+            let [x, y] = site.frame.site.apply(point);
+            json!({ "time": track.time.get(row).copied().map(site::widened), "x": x, "y": y })
+        });
+        object.insert("points".into(), points.collect());
+        Json::from(object)
+    };
+    let (weak, others): (Vec<_>, Vec<_>) = site.routes.iter().partition(|route| route.is_weak());
+    let weak = weak.iter().map(|route| placed(route.intruder));
+    nest(&mut patrol, "weak", weak.collect());
+    for route in others {
+        nest(&mut patrol, &route.reading.name, placed(route.intruder));
+    }
+    let marks = site.scenery().filter(|track| track.role == Role::Mark);
+    nest(&mut patrol, "marks", marks.map(placed).collect());
+    nest(&mut patrol, site::POPULATION, population.collect());
+    patrol.into()
+}
+
+fn identity(record: &Record) -> Object {
+    let entries = [
+        ("path", json!(record.path)),
+        ("name", json!(record.name)),
+        ("sha256", json!(record.sha256)),
+        ("rank", json!(record.rank)),
+        ("ties", json!(record.ties)),
+        ("notes", json!(record.notes)),
+    ];
+    Object::from_iter(entries.map(|(key, value)| (key.to_owned(), value)))
+}
+
+/// Adds the `scalars` with their intervals, and every curve and timeline.
+fn measures(object: &mut Object, record: &Record, scalars: &[&str]) {
     let mut intervals = Map::new();
     for name in scalars {
-        let estimate = estimate(name);
-        put(name, json!(estimate.and_then(|estimate| estimate.value)));
-        nest(&mut intervals, name, json!(estimate.map(interval)));
+        let scalar = readings::scalar(record, name);
+        nest(object, name, scalar.map_or(Json::Null, value));
+        let interval = scalar.map(|scalar| interval(scalar.estimate));
+        nest(&mut intervals, name, json!(interval));
     }
-    put("interval", json!(estimate(DIFFICULTY).map(interval)));
-    put("intervals", intervals.into());
-
-    let hotspots = readings::hotspots(record);
-    put("hotspots", hotspots.iter().map(hotspot).collect());
+    nest(object, "intervals", intervals.into());
     for reading in &record.readings {
         if let Some(points) = points(&reading.value) {
-            put(&reading.name, points);
+            nest(object, &reading.name, points);
         }
     }
-    level.into()
+}
+
+fn value(scalar: &Scalar) -> Json {
+    match scalar.estimate.value {
+        Some(count) if scalar.unit == Scalar::COUNT => json!(count.round() as i64),
+        other => json!(other),
+    }
+}
+
+/// A track's name, its words if it has any, and its figures.
+pub(crate) fn described(track: &Track) -> Object {
+    let mut object = Object::from_iter([("name".to_owned(), json!(track.name))]);
+    if !track.words.is_empty() {
+        object.insert("words".into(), json!(track.words));
+    }
+    for (name, figure) in &track.figures {
+        object.entry(name).or_insert(json!(figure));
+    }
+    object
 }
 
 fn interval(estimate: Estimate) -> [f64; 2] {
@@ -91,7 +167,7 @@ fn points(value: &Value) -> Option<Json> {
 }
 
 /// Puts `value` at a dotted name. Nothing is replaced: a name whose way is taken keeps its dots.
-fn nest(object: &mut Map<String, Json>, name: &str, value: Json) {
+fn nest(object: &mut Object, name: &str, value: Json) {
     if let Some((head, tail)) = name.split_once('.')
         && let Json::Object(inner) = object.entry(head).or_insert_with(|| json!({}))
     {

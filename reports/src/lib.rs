@@ -7,6 +7,7 @@ mod page;
 mod plots;
 mod readings;
 mod sheets;
+mod site;
 mod table;
 
 pub use format::printable;

@@ -24,6 +24,11 @@ pub fn scalar<'a>(record: &'a Record, name: &str) -> Option<&'a Scalar> {
     Reading::find(&record.readings, name)?.scalar()
 }
 
+/// A share that may be anything. Its value is a mere stand-in, which people must not be shown.
+pub fn is_unknown(scalar: &Scalar) -> bool {
+    scalar.unit == Scalar::SHARE && scalar.estimate.low <= 0.0 && scalar.estimate.high >= 1.0
+}
+
 pub fn curve(reading: &Reading) -> Option<&Curve> {
     match &reading.value {
         Value::Curve(curve) => Some(curve),

@@ -1,7 +1,7 @@
 //! The ranking as short cells, for a terminal.
 
 use crate::{format, readings};
-use seta_core::{Record, Study};
+use seta_core::{Record, Study, Subject};
 
 /// Every row is as long as the header, and no cell holds a control character.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,8 +10,15 @@ pub struct Table {
     pub rows: Vec<Vec<String>>,
 }
 
-/// Rank, name, the scalar that ranks with its interval, the other scalars, and the worst hotspot.
 pub fn table(study: &Study) -> Table {
+    match study.subject {
+        Subject::Levels => levels(study),
+        Subject::Patrols | Subject::Preview => patrols(study),
+    }
+}
+
+/// Rank, name, the scalar that ranks with its interval, the other scalars, and the worst hotspot.
+fn levels(study: &Study) -> Table {
     let scalars = readings::scalars(study).into_iter();
     let (ranking, others): (Vec<_>, Vec<_>) = scalars
         .map(|(reading, _)| reading)
@@ -23,7 +30,7 @@ pub fn table(study: &Study) -> Table {
     header.push("Worst spot".into());
 
     let row = |record: &Record| {
-        let lead = lead_cell(record, &study.ranked_by);
+        let lead = lead_cell(study, record);
         let mut cells = vec![format::rank(record), record.name.clone(), lead];
         for reading in &others {
             let scalar = readings::scalar(record, &reading.name);
@@ -38,9 +45,49 @@ pub fn table(study: &Study) -> Table {
     }
 }
 
-fn lead_cell(record: &Record, ranked_by: &str) -> String {
-    let Some(scalar) = record.rank.and(readings::scalar(record, ranked_by)) else {
-        return format::status(record.status).to_owned();
+/// Rank, name, verdict, the scalar that ranks with its interval, and the other scalars that fit.
+fn patrols(study: &Study) -> Table {
+    const WIDTH: usize = 100;
+    const LONGEST_NAME: usize = 24;
+    let column = |heading: &str, cell: &dyn Fn(&Record) -> String| {
+        let mut cells = vec![heading.to_owned()];
+        cells.extend(study.records.iter().map(cell));
+        printable(&cells)
+    };
+    let name = |record: &Record| format::shortened(&record.name, LONGEST_NAME);
+    let verdict = |record: &Record| format::status(study.subject, record.status).to_owned();
+    let mut columns = vec![column("Patrol", &name)];
+    if study.subject == Subject::Patrols {
+        columns.insert(0, column("#", &format::rank));
+        columns.push(column("Verdict", &verdict));
+    }
+    for (reading, _) in readings::scalars(study) {
+        let cell = |record: &Record| match readings::scalar(record, &reading.name) {
+            None => String::new(),
+            Some(_) if reading.name == study.ranked_by => lead_cell(study, record),
+            Some(scalar) => format::value(scalar),
+        };
+        columns.push(column(&format::title(reading), &cell));
+        if columns.iter().map(|cells| width(cells)).sum::<usize>() > WIDTH {
+            columns.pop();
+        }
+    }
+    let row = |index: usize| columns.iter().map(|cells| cells[index].clone()).collect();
+    Table {
+        header: row(0),
+        rows: (1..=study.records.len()).map(row).collect(),
+    }
+}
+
+/// Of a column, with a space on either side.
+fn width(cells: &[String]) -> usize {
+    let letters = cells.iter().map(|cell| cell.chars().count());
+    letters.max().unwrap_or(0) + 2
+}
+
+fn lead_cell(study: &Study, record: &Record) -> String {
+    let Some(scalar) = record.rank.and(readings::scalar(record, &study.ranked_by)) else {
+        return format::status(study.subject, record.status).to_owned();
     };
     match format::interval(scalar) {
         Some(interval) => format!("{} ({interval})", format::value(scalar)),

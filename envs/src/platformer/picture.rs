@@ -84,6 +84,7 @@ impl Stage {
             height: (sprite.height / self.physics.tile) as f32,
         });
         Picture {
+            frame: None,
             width: level.width as u32,
             height: level.height as u32,
             cells,

@@ -12,7 +12,7 @@ use entrant::Entrant;
 use rayon::prelude::*;
 use serde_json::json;
 use seta_agents::platformer::Player;
-use seta_core::{Record, RunError, Skill, Study};
+use seta_core::{Record, RunError, Skill, Study, Subject};
 use seta_envs::platformer::{self, Legend, Physics};
 use seta_indicators::Difficulty;
 use std::collections::BTreeMap;
@@ -76,6 +76,7 @@ pub fn rank(
         ("world", platformer::VERSION),
     ];
     Ok(Study {
+        subject: Subject::Levels,
         seed: settings.seed,
         settings: described.to_string(),
         versions: versions

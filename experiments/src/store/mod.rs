@@ -1,6 +1,7 @@
 //! The HDF5 store, and the folders that results land in. `docs/results.md` gives the layout.
 
 mod folder;
+mod maps;
 mod readings;
 mod records;
 mod replays;
@@ -10,10 +11,10 @@ mod values;
 pub use folder::RunFolder;
 
 use hdf5_pure::{AttrValue, File, FileBuilder};
-use seta_core::Study;
+use seta_core::{Study, Subject};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use table::{Attributes, Fault, text};
+use table::{Attributes, Fault, named, text};
 
 /// The `format` attribute, which tells a study from any other HDF5 file.
 const FORMAT: &str = "seta study";
@@ -86,6 +87,7 @@ fn encode(study: &Study) -> Result<Vec<u8>, Fault> {
     let mut file = FileBuilder::new();
     file.set_attr("format", text(FORMAT));
     file.set_attr("format_version", AttrValue::U64(FORMAT_VERSION));
+    file.set_attr("subject", text(study.subject.name()));
     file.set_attr("seed", AttrValue::U64(study.seed));
     file.set_attr("settings", text(&study.settings));
     file.set_attr("versions", text(&serde_json::to_string(&study.versions)?));
@@ -94,7 +96,7 @@ fn encode(study: &Study) -> Result<Vec<u8>, Fault> {
     file.set_attr("ranked_by", text(&study.ranked_by));
 
     let mut group = file.create_group("records");
-    records::write(&mut group, &study.records);
+    records::write(&mut group, &study.records)?;
     file.add_group(group.finish());
 
     let mut group = file.create_group("readings");
@@ -107,6 +109,7 @@ fn decode(file: &File, root: &Attributes) -> Result<Study, Fault> {
     let mut records = records::read(file.group("records")?)?;
     readings::read(&file.group("readings")?, &mut records)?;
     Ok(Study {
+        subject: named(&Subject::ALL, Subject::name, &root.text("subject")?)?,
         seed: root.number("seed")?,
         settings: root.text("settings")?,
         versions: serde_json::from_str(&root.text("versions")?)?,

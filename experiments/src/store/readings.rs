@@ -1,8 +1,7 @@
 //! `/readings`: one table for each reading, with a row for each record that has it.
 
-use super::replays;
 use super::table::{Attributes, Fault, Reader, Writer, link_name, text};
-use super::values;
+use super::{maps, replays, values};
 use hdf5_pure::{Group, GroupBuilder};
 use seta_core::{Harder, Reading, Record, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -97,6 +96,11 @@ fn heading(reading: &Reading) -> Result<Heading, Fault> {
             heading.extend(replays::heading(trace)?);
             ("replay", None)
         }
+        Value::Field(field) => ("field", Some(&field.unit)),
+        Value::Tracks(tracks) => {
+            maps::check_tracks(tracks)?;
+            ("tracks", None)
+        }
     };
     heading.insert("kind", kind.into());
     heading.extend(unit.map(|unit| ("unit", unit.clone())));
@@ -126,6 +130,8 @@ fn write_rows(group: &mut GroupBuilder, rows: &[Row]) {
         Value::Timeline(_) => values::write_timelines(all!(Value::Timeline)),
         Value::HeatMap(_) => values::write_heat_maps(all!(Value::HeatMap)),
         Value::Replay(first) => replays::write(all!(Value::Replay), first),
+        Value::Field(_) => maps::write_fields(all!(Value::Field)),
+        Value::Tracks(_) => maps::write_tracks(all!(Value::Tracks)),
     }
 }
 
@@ -143,6 +149,8 @@ fn read_values(table: &Reader, heading: &Attributes) -> Result<Vec<Value>, Fault
         "timeline" => values::read_timelines(table, &heading.text("unit")?),
         "heat map" => values::read_heat_maps(table),
         "replay" => replays::read(table, heading),
+        "field" => maps::read_fields(table, &heading.text("unit")?),
+        "tracks" => maps::read_tracks(table),
         other => Err(format!("unknown kind of reading {other:?}").into()),
     }
 }

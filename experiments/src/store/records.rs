@@ -1,6 +1,6 @@
 //! The table `/records`: all of a record but its readings.
 
-use super::table::{Fault, Reader, Writer};
+use super::table::{Fault, Reader, Writer, named};
 use hdf5_pure::{Group, GroupBuilder};
 use seta_core::{Look, Picture, Record, Shape, Status};
 use std::mem::take;
@@ -12,7 +12,9 @@ const TIES: [&str; 2] = ["tie_first", "tie_last"];
 const FURTHEST: [&str; 2] = ["furthest_x", "furthest_y"];
 const SIZE: [&str; 2] = ["width", "height"];
 
-pub fn write(group: &mut GroupBuilder, records: &[Record]) {
+pub fn write(group: &mut GroupBuilder, records: &[Record]) -> Result<(), Fault> {
+    let frames: Vec<String> = records.iter().map(frame).collect::<Result<_, _>>()?;
+    Writer::new(group, &frames).texts("frame", |frame| frame);
     let mut table = Writer::new(group, records);
     table.texts("path", |record| &record.path);
     table.texts("name", |record| &record.name);
@@ -26,6 +28,7 @@ pub fn write(group: &mut GroupBuilder, records: &[Record]) {
     table.lists("looks", looks, write_looks);
     let length = |record: &Record| cells(record).len();
     table.joined("cells", length, |table| table.numbers("look", cells));
+    Ok(())
 }
 
 pub fn read(group: Group) -> Result<Vec<Record>, Fault> {
@@ -38,10 +41,12 @@ pub fn read(group: Group) -> Result<Vec<Record>, Fault> {
     let ties = read_pairs(&table, TIES)?;
     let furthest = read_pairs(&table, FURTHEST)?;
     let size = read_pairs(&table, SIZE)?;
+    let frame = table.texts("frame")?;
     let mut notes = table.lists("notes", |table| table.texts("text"))?;
     let mut looks = table.lists("looks", read_looks)?;
     let mut cells = table.lists("cells", |table| table.numbers("look"))?;
     let record = |row: usize| {
+        let frame = serde_json::from_str(&frame[row])?;
         Ok(Record {
             path: take(&mut path[row]),
             name: take(&mut name[row]),
@@ -56,6 +61,7 @@ pub fn read(group: Group) -> Result<Vec<Record>, Fault> {
                 height,
                 cells: take(&mut cells[row]),
                 looks: take(&mut looks[row]),
+                frame,
             }),
             readings: Vec::new(),
         })
@@ -66,6 +72,11 @@ pub fn read(group: Group) -> Result<Vec<Record>, Fault> {
 fn size(record: &Record) -> Option<[u32; 2]> {
     let picture = record.picture.as_ref()?;
     Some([picture.width, picture.height])
+}
+
+fn frame(record: &Record) -> serde_json::Result<String> {
+    let picture = record.picture.as_ref();
+    serde_json::to_string(&picture.and_then(|picture| picture.frame.as_ref()))
 }
 
 fn cells(record: &Record) -> &[u8] {
@@ -131,9 +142,4 @@ fn read_pairs(table: &Reader, names: [&str; 2]) -> Result<Vec<Option<[u32; 2]>>,
 fn read_optional(table: &Reader, name: &str) -> Result<Vec<Option<u32>>, Fault> {
     let numbers = table.numbers::<i64>(name)?.into_iter();
     Ok(numbers.map(|number| number.try_into().ok()).collect())
-}
-
-fn named<T: Copy>(all: &[T], name: fn(T) -> &'static str, text: &str) -> Result<T, Fault> {
-    let found = all.iter().copied().find(|&item| name(item) == text);
-    found.ok_or_else(|| format!("unknown word {text:?}").into())
 }

@@ -2,7 +2,7 @@
 //! with all the lists' rows end to end: those of row `i` are `offsets[i]..offsets[i + 1]`.
 
 use hdf5_pure::{AttrValue, DeflateLevel, Group, GroupBuilder, H5Element};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// What went wrong, before the file's name is added.
 pub type Fault = Box<dyn std::error::Error>;
@@ -26,6 +26,12 @@ pub fn link_name(name: &str) -> String {
             .replace('/', "%2F")
             .replace('\0', "%00"),
     }
+}
+
+/// The variant that is stored as `text`.
+pub fn named<T: Copy>(all: &[T], name: fn(T) -> &'static str, text: &str) -> Result<T, Fault> {
+    let found = all.iter().copied().find(|&item| name(item) == text);
+    found.ok_or_else(|| format!("unknown word {text:?}").into())
 }
 
 fn write_column<T: H5Element>(group: &mut GroupBuilder, name: &str, values: &[T]) {
@@ -83,6 +89,16 @@ impl<'a, R> Writer<'a, R> {
     ) {
         let mut group = self.offsets(name, length);
         columns(&mut Joiner(Writer::new(&mut group, self.rows.clone())));
+        self.group.add_group(group.finish());
+    }
+
+    /// Writes the named numbers that each row holds, as a list with `name` and `value`.
+    pub fn dictionaries(&mut self, name: &str, dictionary: impl Fn(&R) -> &BTreeMap<String, f64>) {
+        let mut group = self.offsets(name, |row| dictionary(row).len());
+        let entries: Vec<_> = self.rows.iter().flat_map(|row| dictionary(row)).collect();
+        let mut table = Writer::new(&mut group, &entries);
+        table.texts("name", |entry| entry.0);
+        table.numbers("value", |entry| *entry.1);
         self.group.add_group(group.finish());
     }
 
@@ -147,6 +163,13 @@ impl Reader {
         let lengths = offsets.windows(2).map(|ends| (ends[1] - ends[0]) as usize);
         let lists = lengths.map(|length| items.by_ref().take(length).collect());
         Ok(lists.collect())
+    }
+
+    pub fn dictionaries(&self, name: &str) -> Result<Vec<BTreeMap<String, f64>>, Fault> {
+        let lists = self.lists(name, |table| {
+            Ok(std::iter::zip(table.texts("name")?, table.numbers("value")?).collect())
+        })?;
+        Ok(lists.into_iter().map(BTreeMap::from_iter).collect())
     }
 
     fn checked<T>(&self, name: &str, values: Vec<T>) -> Result<Vec<T>, Fault> {

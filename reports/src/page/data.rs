@@ -50,7 +50,7 @@ fn column(study: &Study, reading: &Reading) -> Json {
     let scalars = records.filter_map(|record| readings::scalar(record, &reading.name));
     json!({
         "label": reading.label,
-        "family": format::family(&reading.name),
+        "family": format::family(reading),
         "meaning": reading.meaning,
         "ranks": reading.name == study.ranked_by,
         "extent": readings::extent(scalars.map(|scalar| &scalar.estimate)),
@@ -66,7 +66,7 @@ fn level<'a>(record: &'a Record, scalars: &[&str], shared: &mut Shared<'a>) -> J
     let mut level = json!({
         "name": printable(&record.name),
         "path": printable(&record.path),
-        "status": format::status(record.status),
+        "status": format::status(seta_core::Subject::Levels, record.status),
         "rank": record.rank,
         "ties": record.ties,
         "rankText": format::rank(record),
@@ -94,7 +94,7 @@ fn scalar(scalar: &Scalar) -> Json {
 
 fn figure<'a>(reading: &'a Reading, shared: &mut Shared<'a>) -> Option<Json> {
     let mut figure = match &reading.value {
-        Value::Scalar(_) => return None,
+        Value::Scalar(_) | Value::Field(_) | Value::Tracks(_) => return None,
         Value::Curve(values) => curve(values),
         Value::Timeline(values) => timeline(values),
         Value::HeatMap(map) => scene::heat_map(map),

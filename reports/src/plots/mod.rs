@@ -69,14 +69,10 @@ fn font(size: u32, colour: RGBColor) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&colour)
 }
 
-/// A level's rank and name. A long name keeps its end, which tells it from the others.
+/// A record's rank and name.
 fn caption(record: &Record) -> String {
-    const LETTERS: usize = 30;
-    let name = format::printable(&record.name);
-    let excess = name.chars().count().saturating_sub(LETTERS);
-    let kept: String = name.chars().skip(excess).collect();
-    let ellipsis = if excess > 0 { "…" } else { "" };
-    format!("{} {ellipsis}{kept}", format::rank(record))
+    let name = format::shortened(&record.name, 30);
+    format!("{} {name}", format::rank(record))
 }
 
 fn axis_title(label: &str, unit: &str) -> String {

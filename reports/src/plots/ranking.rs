@@ -25,8 +25,7 @@ pub fn draw(study: &Study) -> Drawn {
     let Some((reading, scalar)) = scalars.first().filter(|_| !rows.is_empty()) else {
         return sheet(["Ranking", "No level could be ranked."], 0, |_| Ok(()));
     };
-    let label = format!("{} {}", format::family(&reading.name), reading.label);
-    let label = label.trim();
+    let label = &format::title(reading);
     let title = format!("{label}, easiest first, with 95% intervals");
     let height = (rows.len().min(MOST_NAMES) * ROW) as u32 + AXIS;
     sheet([&title, &reading.meaning], height, |area| {

@@ -1,8 +1,10 @@
 //! Made-up studies, for the tests of the reports and of the store.
 
+pub mod site;
+
 use seta_core::{
     Curve, Estimate, Harder, HeatMap, Look, Picture, Reading, Record, Scalar, Shape, Spot, Status,
-    Study, Timeline, Trace, Value,
+    Study, Subject, Timeline, Trace, Value,
 };
 
 /// Text that does harm wherever it is taken for anything else.
@@ -23,6 +25,7 @@ pub fn study(solved: u32) -> Study {
         ..named("broken.txt")
     });
     Study {
+        subject: Subject::Levels,
         seed: u64::MAX,
         settings: r#"{"episodes":32,"player":"planner"}"#.into(),
         versions: [("seta".into(), "0.1.0".into())].into(),
@@ -154,6 +157,7 @@ fn picture() -> Picture {
     };
     let rows = ["0000000000000000", "0000000000020000", "1111110001111111"];
     Picture {
+        frame: None,
         width: 16,
         height: 3,
         cells: rows.concat().bytes().map(|digit| digit - b'0').collect(),
