@@ -5,5 +5,6 @@
 mod black_box;
 pub mod perturb;
 pub mod platformer;
+pub mod qd;
 
 pub use black_box::{BlackBox, BlackBoxes};
