@@ -1,10 +1,16 @@
 //! Who plays, and how they err.
 //!
-//! [`perturb`] and [`BlackBox`] serve every world; [`platformer`] holds the players made for one.
+//! [`perturb`] and [`BlackBox`] serve every world; [`platformer`] and [`patrol`] hold the players
+//! made for one.
 
 mod black_box;
+mod device;
+#[cfg(feature = "gpu")]
+pub mod gpu;
+pub mod patrol;
 pub mod perturb;
 pub mod platformer;
 pub mod qd;
 
 pub use black_box::{BlackBox, BlackBoxes};
+pub use device::Device;

@@ -140,7 +140,7 @@ fn the_planner_plays_under_a_physics_of_ones_own() {
 #[cfg(feature = "gpu")]
 #[test]
 fn the_gpu_gets_the_numbers_of_the_cpu() {
-    use seta_agents::platformer::gpu::Gpu;
+    use seta_agents::gpu::Gpu;
 
     let crews = [
         crew(Player::Planner, course()),

@@ -44,6 +44,11 @@ pub trait Population: Send + Sync {
     /// Plays one block of episodes, with splitting.
     fn block(&self, trial: Trial) -> Result<Tally, RunError>;
 
+    /// Plays several blocks. A population may play them all at once.
+    fn blocks(&self, trials: &[Trial]) -> Result<Vec<Tally>, RunError> {
+        trials.iter().map(|&trial| self.block(trial)).collect()
+    }
+
     /// Plays one episode from start to end, and records it.
     fn trace(&self, trial: Trial) -> Result<Trace, RunError>;
 

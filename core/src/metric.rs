@@ -21,7 +21,7 @@ pub trait Measurement: Send {
     fn readings(&self, population: &dyn Population) -> Result<Vec<Reading>, RunError>;
 }
 
-/// Measures one population on the calling thread.
+/// Measures one population.
 pub fn measure(
     metric: &dyn Metric,
     population: &dyn Population,
@@ -33,7 +33,6 @@ pub fn measure(
         if trials.is_empty() {
             return measurement.readings(population);
         }
-        let tallies = trials.into_iter().map(|trial| population.block(trial));
-        measurement.tell(tallies.collect::<Result<_, _>>()?);
+        measurement.tell(population.blocks(&trials)?);
     }
 }

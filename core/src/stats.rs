@@ -33,7 +33,8 @@ pub fn binomial_interval(successes: u64, trials: u64) -> Estimate {
 
 /// The chance that a normal quantity is above 0.
 pub fn chance_positive(mean: f64, variance: f64) -> f64 {
-    Normal::new(0.0, variance.sqrt()).map_or(f64::from(u8::from(mean > 0.0)), |normal| normal.cdf(mean))
+    Normal::new(0.0, variance.sqrt())
+        .map_or(f64::from(u8::from(mean > 0.0)), |normal| normal.cdf(mean))
 }
 
 /// Kendall's τ-b between two lists of scores for the same things.

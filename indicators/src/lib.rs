@@ -1,5 +1,6 @@
 //! Metrics. They know the SETA interface, and no world or player.
 
 mod difficulty;
+pub mod intrusion;
 
 pub use difficulty::{Curves, Difficulty};

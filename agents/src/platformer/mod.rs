@@ -3,7 +3,7 @@
 mod bound;
 mod crew;
 #[cfg(feature = "gpu")]
-pub mod gpu;
+mod gpu;
 mod guide;
 mod kernel;
 mod moves;

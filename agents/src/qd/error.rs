@@ -37,3 +37,9 @@ pub(super) fn check_length(
 pub(super) fn require(holds: bool, rule: &'static str) -> Result<(), QdError> {
     holds.then_some(()).ok_or(QdError::Setting(rule))
 }
+
+impl From<QdError> for seta_core::RunError {
+    fn from(error: QdError) -> Self {
+        Self(error.to_string())
+    }
+}

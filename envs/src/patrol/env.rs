@@ -41,7 +41,11 @@ impl Intrusion {
     pub fn enter(&mut self, entry: usize, tick: i32) {
         let (world, site) = (&self.world, &self.world.site);
         let [x, y] = site.ground.centre_words(world.cell(site.entries[entry].at));
-        let task = site.targets.iter().map(|target| site.ticks(target.task)).max();
+        let task = site
+            .targets
+            .iter()
+            .map(|target| site.ticks(target.task))
+            .max();
         let deadline = (tick + self.window).saturating_add(task.unwrap_or(0));
         begin(&mut self.state, x, y, tick, deadline);
         post_guards(world.words(), &world.head, &mut self.guards, self.key);
@@ -62,7 +66,9 @@ impl Intrusion {
 
     /// Guards and cameras come before sensors.
     fn lookers(&self) -> usize {
-        self.world.watchers.partition_point(|watcher| watcher.role != Role::Sensor)
+        self.world
+            .watchers
+            .partition_point(|watcher| watcher.role != Role::Sensor)
     }
 }
 
@@ -72,7 +78,9 @@ impl World {
         match code {
             status::RUNNING => None,
             status::SUCCESS => Some(Ending::Success),
-            status::SEEN => Some(Ending::Failure(self.watchers[seen_by as usize].name.clone())),
+            status::SEEN => Some(Ending::Failure(
+                self.watchers[seen_by as usize].name.clone(),
+            )),
             _ => Some(Ending::OutOfTime),
         }
     }
@@ -81,11 +89,17 @@ impl World {
 impl Env for Intrusion {
     fn observation_space(&self) -> Space {
         let count = OWN + EACH * self.lookers();
-        Space::Box { low: vec![-1.0; count], high: vec![1.0; count] }
+        Space::Box {
+            low: vec![-1.0; count],
+            high: vec![1.0; count],
+        }
     }
 
     fn action_space(&self) -> Space {
-        Space::Box { low: vec![-1.0; 2], high: vec![1.0; 2] }
+        Space::Box {
+            low: vec![-1.0; 2],
+            high: vec![1.0; 2],
+        }
     }
 
     fn tick_ms(&self) -> Option<f64> {
@@ -96,7 +110,10 @@ impl Env for Intrusion {
         self.stream = seed.map_or(self.stream.purpose("next episode"), Stream::new);
         self.key = self.stream.word();
         let pick = |purpose, count: usize| self.stream.purpose(purpose).word() as usize % count;
-        self.enter(pick("entry", self.world.site.entries.len()), pick("start", self.window as usize) as i32);
+        self.enter(
+            pick("entry", self.world.site.entries.len()),
+            pick("start", self.window as usize) as i32,
+        );
     }
 
     fn step(&mut self, action: &Action) -> Step {
@@ -110,14 +127,25 @@ impl Env for Intrusion {
         };
         let (world, running) = (&self.world, self.state[at::STATUS] == status::RUNNING);
         if running {
-            step(world.words(), &world.head, &mut self.state, &mut self.guards, self.key, vx, vy);
+            step(
+                world.words(),
+                &world.head,
+                &mut self.state,
+                &mut self.guards,
+                self.key,
+                vx,
+                vy,
+            );
         }
         let reward = match self.state[at::STATUS] {
             status::SUCCESS if running => 1.0,
             status::SEEN if running => -1.0,
             _ => 0.0,
         };
-        Step { reward, ending: world.ending(self.state[at::STATUS], self.state[at::SEEN_BY]) }
+        Step {
+            reward,
+            ending: world.ending(self.state[at::STATUS], self.state[at::SEEN_BY]),
+        }
     }
 
     fn observe(&self, observation: &mut [f32]) {
@@ -131,22 +159,31 @@ impl Env for Intrusion {
         };
         let target = nearest(&mut site.targets.iter().map(|target| target.at));
         let exit = nearest(&mut site.exits.iter().map(|exit| exit.at));
-        let flags = [at::HELD, at::BUMPS, at::ESCAPING].map(|word| f64::from(self.state[word].min(1)));
+        let flags =
+            [at::HELD, at::BUMPS, at::ESCAPING].map(|word| f64::from(self.state[word].min(1)));
         let places = [own.map(|part| part / size), target, exit];
         let write = |into: &mut [f32], values: &mut dyn Iterator<Item = f64>| {
-            into.iter_mut().zip(values).for_each(|(into, value)| *into = value as f32);
+            into.iter_mut()
+                .zip(values)
+                .for_each(|(into, value)| *into = value as f32);
         };
         observation.fill(0.0);
         write(observation, &mut places.into_iter().flatten().chain(flags));
 
         let mut shift = Shift::resume(&self.world, self.key, self.guards.clone());
         for (number, slot) in observation[OWN..].chunks_mut(EACH).enumerate() {
-            let (watcher, pose) = (&self.world.watchers[number], shift.pose(number, self.tick()));
+            let (watcher, pose) = (
+                &self.world.watchers[number],
+                shift.pose(number, self.tick()),
+            );
             let (at, range) = (pose.at.map(f64::from), watcher.range / ground.metres);
             if distance([own, at]) <= NOTICE * range
-                && ground.line(own, at).all(|cell| !ground.terrain(cell).stops_sight)
+                && ground
+                    .line(own, at)
+                    .all(|cell| !ground.terrain(cell).stops_sight)
             {
-                let ([x, y], (sin, cos)) = (toward(at), f64::from(pose.facing).to_radians().sin_cos());
+                let ([x, y], (sin, cos)) =
+                    (toward(at), f64::from(pose.facing).to_radians().sin_cos());
                 let shape = [(watcher.fov / 360.0).min(1.0), (range / size).min(1.0)];
                 write(slot, &mut [1.0, x, y, sin, -cos].into_iter().chain(shape));
             }

@@ -91,7 +91,8 @@ impl<'a> Film<'a> {
             let mut pose = None;
             loop {
                 let motion = &motions[index];
-                let [start, end] = [from, to].map(|time| ((time - began) / motion.seconds).clamp(0.0, 1.0));
+                let [start, end] =
+                    [from, to].map(|time| ((time - began) / motion.seconds).clamp(0.0, 1.0));
                 if end - start > 1e-9 || index + 1 == motions.len() {
                     pose.get_or_insert(motion.at(start));
                     self.sample(motion, start, end, &mut cones);
@@ -105,7 +106,8 @@ impl<'a> Film<'a> {
             let (at, facing) = pose.unwrap_or(motions[index].at(1.0));
             if cones != self.cones {
                 for cone in &cones {
-                    self.sight.view(*cone, |row, columns| self.now.light(row, columns));
+                    self.sight
+                        .view(*cone, |row, columns| self.now.light(row, columns));
                 }
                 self.note_changes();
                 self.cones = cones;
@@ -127,11 +129,15 @@ impl<'a> Film<'a> {
     fn sample(&self, motion: &Motion, start: f64, end: f64, cones: &mut Vec<Cone>) {
         let ((from, first), (to, last)) = (motion.at(start), motion.at(end));
         let gaps = (f64::hypot(to[0] - from[0], to[1] - from[1]) / SAMPLE_EVERY).ceil();
-        cones.extend((0..=gaps as usize).map(|index| Cone {
-            eye: motion.at(start + (end - start) * index as f64 / gaps.max(1.0)).0,
-            range: self.range,
-            facing: (first + last) / 2.0,
-            fov: self.fov + (last - first).abs(),
+        cones.extend((0..=gaps as usize).map(|index| {
+            Cone {
+                eye: motion
+                    .at(start + (end - start) * index as f64 / gaps.max(1.0))
+                    .0,
+                range: self.range,
+                facing: (first + last) / 2.0,
+                fov: self.fov + (last - first).abs(),
+            }
         }));
     }
 
@@ -189,7 +195,10 @@ impl Lit {
             let spare = (word * 64 + 64).saturating_sub(columns.end);
             self.bits[row * self.stride + word] |= (u64::MAX << skipped) & (u64::MAX >> spare);
         }
-        self.bounds = [union(&self.bounds[0], &(row..row + 1)), union(&self.bounds[1], &words)];
+        self.bounds = [
+            union(&self.bounds[0], &(row..row + 1)),
+            union(&self.bounds[1], &words),
+        ];
     }
 }
 

@@ -94,7 +94,9 @@ impl Ground {
     /// The cells that share a side with this one.
     pub fn sides(&self, cell: usize) -> impl Iterator<Item = usize> {
         let place = self.place(cell);
-        Self::SIDES.into_iter().filter_map(move |by| self.beside(place, by))
+        Self::SIDES
+            .into_iter()
+            .filter_map(move |by| self.beside(place, by))
     }
 
     /// The cells that a line between two points of the ground meets, in order. Each shares a side

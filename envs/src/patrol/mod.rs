@@ -14,12 +14,12 @@ mod site;
 mod watcher;
 mod world;
 
-pub use ground::{Ground, Passage, Point, Terrain};
-pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};
 pub use env::Intrusion;
 pub use film::Pose;
+pub use ground::{Ground, Passage, Point, Terrain};
 pub use rota::Rota;
 pub use shift::Shift;
+pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};
 pub use watcher::{Watcher, distance};
 pub use world::{Barrier, Exposure, World};
 

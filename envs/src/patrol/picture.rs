@@ -25,7 +25,10 @@ impl Site {
             ..Track::default()
         };
         let of = |role| move |place: &Place| track(role, &place.name, place.at);
-        let exits = self.exits.iter().filter(|exit| !self.entries.contains(exit));
+        let exits = self
+            .exits
+            .iter()
+            .filter(|exit| !self.entries.contains(exit));
         let targets = self.targets.iter();
         (self.entries.iter().map(of(Role::Entry)))
             .chain(exits.map(of(Role::Exit)))

@@ -78,7 +78,14 @@ impl Watch for Rota<'_> {
                 let to = from + exposure.poses;
                 let [from, to] = match run.moves {
                     true => [from.max(0), to.min(run.ticks)],
-                    false => [0, if (from..to).contains(&0) { run.ticks } else { 0 }],
+                    false => [
+                        0,
+                        if (from..to).contains(&0) {
+                            run.ticks
+                        } else {
+                            0
+                        },
+                    ],
                 };
                 if from < to {
                     sightings.push([from, to].map(|ticks| f64::from(run.tick + ticks) * tick));
@@ -98,7 +105,12 @@ fn runs(poses: impl Iterator<Item = i32>) -> Vec<Run> {
                 continue;
             }
         }
-        runs.push(Run { tick, ticks: 1, pose, moves: false });
+        runs.push(Run {
+            tick,
+            ticks: 1,
+            pose,
+            moves: false,
+        });
     }
     runs
 }
@@ -108,7 +120,12 @@ impl World {
     pub fn reachable(&self) -> Vec<bool> {
         let ground = &self.site.ground;
         let mut reached = vec![false; ground.cells.len()];
-        let mut open: Vec<_> = self.site.entries.iter().map(|entry| self.cell(entry.at)).collect();
+        let mut open: Vec<_> = self
+            .site
+            .entries
+            .iter()
+            .map(|entry| self.cell(entry.at))
+            .collect();
         while let Some(cell) = open.pop() {
             if !std::mem::replace(&mut reached[cell], true) {
                 let passable = |&next: &usize| !reached[next] && self.barrier(next).delay != NONE;

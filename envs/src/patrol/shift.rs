@@ -53,12 +53,22 @@ impl<'a> Shift<'a> {
             ..Track::default()
         };
         if watcher.role == Role::Sensor {
-            (track.x, track.y) = watcher.poses.iter().map(|pose| (pose.at[0], pose.at[1])).unzip();
+            (track.x, track.y) = watcher
+                .poses
+                .iter()
+                .map(|pose| (pose.at[0], pose.at[1]))
+                .unzip();
             return track;
         }
         let figures = [("range", watcher.range), ("fov", watcher.fov)];
-        track.figures.extend(figures.map(|(name, figure)| (name.to_owned(), figure)));
-        let rows = if watcher.poses.len() == 1 { 1 } else { usize::MAX };
+        track
+            .figures
+            .extend(figures.map(|(name, figure)| (name.to_owned(), figure)));
+        let rows = if watcher.poses.len() == 1 {
+            1
+        } else {
+            usize::MAX
+        };
         for tick in ticks.take(rows) {
             let pose = self.pose(number, tick);
             let time = f64::from(tick) * self.world.site.tick();

@@ -44,8 +44,14 @@ impl<'a> Sight<'a> {
             return;
         };
         let in_door = ground.terrain(own).stops_sight;
-        let runs = if in_door { &self.doors_open } else { &self.doors_shut };
-        let [x, y] = cone.eye.map(|part| part.floor() + part.fract().clamp(1e-3, 1.0 - 1e-3));
+        let runs = if in_door {
+            &self.doors_open
+        } else {
+            &self.doors_shut
+        };
+        let [x, y] = cone
+            .eye
+            .map(|part| part.floor() + part.fract().clamp(1e-3, 1.0 - 1e-3));
         let own_row = y as usize;
 
         // Each half of the plane is swept row by row, with the wedges of slopes that are still lit.
@@ -102,7 +108,12 @@ fn wedges(facing: f64, fov: f64) -> Vec<[f64; 2]> {
     }
     let middle = facing.rem_euclid(360.0);
     [middle, middle - 360.0]
-        .map(|middle| [(middle - fov / 2.0).max(-90.0), (middle + fov / 2.0).min(90.0)])
+        .map(|middle| {
+            [
+                (middle - fov / 2.0).max(-90.0),
+                (middle + fov / 2.0).min(90.0),
+            ]
+        })
         .into_iter()
         .filter(|[low, high]| low < high)
         .map(|wedge| wedge.map(slope))

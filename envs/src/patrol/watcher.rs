@@ -38,13 +38,19 @@ impl Watcher {
         let mut watcher = Self::new(&guard.name, Role::Guard, guard.range, guard.fov, 1.0);
         let mut film = watcher.film(site, sight);
         let count = guard.stops.len();
-        let mut walks: Vec<_> = (0..count).map(|from| walk(guard, site, from, false)).collect();
+        let mut walks: Vec<_> = (0..count)
+            .map(|from| walk(guard, site, from, false))
+            .collect();
         // The round starts with the pause at the first stop, which ends the last walk.
         walks.rotate_right(1);
         let pause = guard.stops[0].pause;
         let lead = (seconds(&walks[0]) - pause).max(0.0);
         let round: f64 = walks.iter().map(|walk| seconds(walk)).sum();
-        let length: f64 = walks.iter().flatten().map(|motion| distance(motion.way)).sum();
+        let length: f64 = walks
+            .iter()
+            .flatten()
+            .map(|motion| distance(motion.way))
+            .sum();
         watcher.check_work(site, length)?;
         watcher.random_start = guard.random.start;
 
@@ -66,7 +72,11 @@ impl Watcher {
             for (index, motions) in walks.iter().enumerate() {
                 let ticks = watcher.ticks(site, seconds(motions))?.max(1);
                 let (on, back) = ((index + 1) % count, count + (index + count - 1) % count);
-                let [next, turn] = if index < count { [on, back] } else { [back, on] };
+                let [next, turn] = if index < count {
+                    [on, back]
+                } else {
+                    [back, on]
+                };
                 watcher.legs.push(Leg {
                     first: film.poses.len() as i32,
                     ticks: ticks as i32,
@@ -77,7 +87,14 @@ impl Watcher {
                 });
                 let last = motions.last().copied();
                 let last = last.unwrap_or(Motion::still(1.0, guard.stops[index % count].at, 0.0));
-                film.shoot(if motions.is_empty() { std::slice::from_ref(&last) } else { motions }, ticks);
+                film.shoot(
+                    if motions.is_empty() {
+                        std::slice::from_ref(&last)
+                    } else {
+                        motions
+                    },
+                    ticks,
+                );
                 film.shoot(&[Motion::still(1.0, last.way[1], last.facing[1])], 1);
             }
         }
@@ -85,10 +102,26 @@ impl Watcher {
     }
 
     pub(super) fn camera(camera: &Camera, site: &Site, sight: &Sight) -> Result<Self, RunError> {
-        let Camera { at, facing, sweep, period, .. } = *camera;
-        let mut watcher = Self::new(&camera.name, Role::Camera, camera.range, camera.fov, camera.detection);
+        let Camera {
+            at,
+            facing,
+            sweep,
+            period,
+            ..
+        } = *camera;
+        let mut watcher = Self::new(
+            &camera.name,
+            Role::Camera,
+            camera.range,
+            camera.fov,
+            camera.detection,
+        );
         let mut film = watcher.film(site, sight);
-        let turn = |seconds, from, to| Motion { seconds, way: [at; 2], facing: [from, to] };
+        let turn = |seconds, from, to| Motion {
+            seconds,
+            way: [at; 2],
+            facing: [from, to],
+        };
         let (left, right) = (facing - sweep / 2.0, facing + sweep / 2.0);
         if sweep == 0.0 || camera.fov >= 360.0 {
             film.shoot(&[Motion::still(1.0, at, facing)], 1);
@@ -97,7 +130,10 @@ impl Watcher {
             let motions = if sweep >= 360.0 {
                 vec![turn(period, left, right)]
             } else {
-                vec![turn(period / 2.0, left, right), turn(period / 2.0, right, left)]
+                vec![
+                    turn(period / 2.0, left, right),
+                    turn(period / 2.0, right, left),
+                ]
             };
             watcher.repeat(&mut film, site, &motions, camera.offset)?;
         }
@@ -105,8 +141,15 @@ impl Watcher {
     }
 
     pub(super) fn sensor(sensor: &Sensor) -> Self {
-        let corner = |at: &Point| Pose { at: at.map(|part| part as f32), facing: 0.0 };
-        let glance = |&cell| Glance { cell, first: 0, poses: 1 };
+        let corner = |at: &Point| Pose {
+            at: at.map(|part| part as f32),
+            facing: 0.0,
+        };
+        let glance = |&cell| Glance {
+            cell,
+            first: 0,
+            poses: 1,
+        };
         Self {
             poses: sensor.outline.iter().map(corner).collect(),
             glances: sensor.cells.iter().map(glance).collect(),
@@ -131,11 +174,22 @@ impl Watcher {
     }
 
     fn film<'a>(&self, site: &'a Site, sight: &'a Sight) -> Film<'a> {
-        Film::new(&site.ground, sight, self.range / site.ground.metres, self.fov)
+        Film::new(
+            &site.ground,
+            sight,
+            self.range / site.ground.metres,
+            self.fov,
+        )
     }
 
     /// Films a round that repeats, stretched to whole ticks.
-    fn repeat(&mut self, film: &mut Film, site: &Site, motions: &[Motion], offset: f64) -> Result<(), RunError> {
+    fn repeat(
+        &mut self,
+        film: &mut Film,
+        site: &Site,
+        motions: &[Motion],
+        offset: f64,
+    ) -> Result<(), RunError> {
         let ticks = self.ticks(site, seconds(motions))?.max(1);
         film.shoot(motions, ticks);
         self.period = ticks as i32;
@@ -154,12 +208,16 @@ impl Watcher {
 
     fn ticks(&self, site: &Site, seconds: f64) -> Result<usize, RunError> {
         let ticks = site.ticks(seconds) as usize;
-        (ticks <= 1 << POSE_BITS).then_some(ticks).ok_or(self.too_long())
+        (ticks <= 1 << POSE_BITS)
+            .then_some(ticks)
+            .ok_or(self.too_long())
     }
 
     fn check_work(&self, site: &Site, cones: f64) -> Result<(), RunError> {
         let rows = (2.0 * self.range / site.ground.metres).min(site.ground.height as f64);
-        (2.0 * cones * rows <= MAX_WORK).then_some(()).ok_or(self.too_long())
+        (2.0 * cones * rows <= MAX_WORK)
+            .then_some(())
+            .ok_or(self.too_long())
     }
 
     fn too_long(&self) -> RunError {
@@ -176,7 +234,10 @@ pub(super) fn chance(probability: f64) -> i32 {
 
 /// The way between stop `index` and the next, in either direction, and the pause at its end.
 fn walk(guard: &Guard, site: &Site, index: usize, backward: bool) -> Vec<Motion> {
-    let (stop, next) = (&guard.stops[index], &guard.stops[(index + 1) % guard.stops.len()]);
+    let (stop, next) = (
+        &guard.stops[index],
+        &guard.stops[(index + 1) % guard.stops.len()],
+    );
     let mut points = [&[stop.at], &stop.corners[..], &[next.at]].concat();
     if backward {
         points.reverse();

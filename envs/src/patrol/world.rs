@@ -12,7 +12,7 @@ use std::sync::Arc;
 const MAX_WATCHERS: usize = 1 << (31 - POSE_BITS);
 const MAX_GLANCES: usize = (1 << (32 - GLANCE_BITS)) - 1;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct World {
     pub site: Arc<Site>,
     /// Guards, then cameras, then sensors.
@@ -46,14 +46,28 @@ impl World {
         let cameras: Vec<_> = site.cameras.iter().chain(&patrol.cameras).collect();
         let sensors = site.sensors.iter().chain(&patrol.sensors);
         if patrol.guards.len() + cameras.len() + sensors.clone().count() > MAX_WATCHERS {
-            return Err(RunError(format!("over {MAX_WATCHERS} guards, cameras and sensors")));
+            return Err(RunError(format!(
+                "over {MAX_WATCHERS} guards, cameras and sensors"
+            )));
         }
-        let guards = patrol.guards.par_iter().map(|guard| Watcher::guard(guard, site, &sight));
-        let cameras = cameras.par_iter().map(|camera| Watcher::camera(camera, site, &sight));
+        let guards = patrol
+            .guards
+            .par_iter()
+            .map(|guard| Watcher::guard(guard, site, &sight));
+        let cameras = cameras
+            .par_iter()
+            .map(|camera| Watcher::camera(camera, site, &sight));
         let mut watchers: Vec<_> = guards.chain(cameras).collect::<Result<_, _>>()?;
         watchers.extend(sensors.map(Watcher::sensor));
-        if watchers.iter().map(|watcher| watcher.glances.len()).sum::<usize>() > MAX_GLANCES {
-            return Err(RunError("the guards and cameras see too many cells; set a larger `resolution`".into()));
+        if watchers
+            .iter()
+            .map(|watcher| watcher.glances.len())
+            .sum::<usize>()
+            > MAX_GLANCES
+        {
+            return Err(RunError(
+                "the guards and cameras see too many cells; set a larger `resolution`".into(),
+            ));
         }
 
         let mut world = Self {
@@ -70,18 +84,40 @@ impl World {
         Ok(world)
     }
 
+    /// The same world, where the watchers that `count` miss nothing and the others see nothing.
+    pub fn assuming(&self, count: impl Fn(&Watcher) -> bool) -> Self {
+        let mut world = self.clone();
+        for (number, watcher) in self.watchers.iter().enumerate() {
+            let detection = if count(watcher) { CERTAIN } else { 0 };
+            let words = Schedule {
+                detection,
+                ..self.schedule(number)
+            }
+            .words();
+            let start = self.head.watchers as usize + number * Schedule::WORDS;
+            world.words[start..][..Schedule::WORDS].copy_from_slice(&words);
+        }
+        world
+    }
+
     pub fn words(&self) -> &[i32] {
         &self.words
     }
 
     /// The length of the state of the guards who wander; at least 1.
     pub fn guard_words(&self) -> usize {
-        let wandering = self.watchers.iter().filter(|watcher| !watcher.legs.is_empty());
+        let wandering = self
+            .watchers
+            .iter()
+            .filter(|watcher| !watcher.legs.is_empty());
         (wandering.count() * guard::WORDS).max(1)
     }
 
     pub fn schedule(&self, watcher: usize) -> Schedule {
-        load_schedule(&self.words, self.head.watchers as usize + watcher * Schedule::WORDS)
+        load_schedule(
+            &self.words,
+            self.head.watchers as usize + watcher * Schedule::WORDS,
+        )
     }
 
     /// The cell of one of the site's places.
@@ -94,6 +130,12 @@ impl World {
         self.barriers[usize::from(self.site.ground.cells[cell])]
     }
 
+    /// Whether the cell has a target or an exit.
+    #[inline]
+    pub fn is_marked(&self, cell: usize) -> bool {
+        self.words[self.head.cells as usize + cell] & MARKED != 0
+    }
+
     /// By watcher.
     #[inline]
     pub fn exposures(&self, cell: usize) -> impl Iterator<Item = Exposure> + Clone {
@@ -101,16 +143,24 @@ impl World {
             let word = self.words[self.head.cells as usize + cell] as u32;
             self.head.glances as usize + 2 * (word >> GLANCE_BITS) as usize
         });
-        self.words[start..end].as_chunks().0.iter().map(|&[who, poses]| Exposure {
-            watcher: (who >> POSE_BITS) as usize,
-            first: who & ((1 << POSE_BITS) - 1),
-            poses,
-        })
+        self.words[start..end]
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[who, poses]| Exposure {
+                watcher: (who >> POSE_BITS) as usize,
+                first: who & ((1 << POSE_BITS) - 1),
+                poses,
+            })
     }
 
     /// In ticks.
     pub fn longest_round(&self) -> i32 {
-        self.watchers.iter().map(|watcher| watcher.period).max().unwrap_or(1)
+        self.watchers
+            .iter()
+            .map(|watcher| watcher.period)
+            .max()
+            .unwrap_or(1)
     }
 
     fn append(&mut self, words: impl IntoIterator<Item = i32>) -> i32 {
@@ -122,12 +172,26 @@ impl World {
     fn pack_places(&mut self) {
         let site = self.site.clone();
         (self.head.width, self.head.height) = (site.ground.width as i32, site.ground.height as i32);
-        let barriers: Vec<_> = self.barriers.iter().map(|barrier| [barrier.delay, barrier.reach]).collect();
+        let barriers: Vec<_> = self
+            .barriers
+            .iter()
+            .map(|barrier| [barrier.delay, barrier.reach])
+            .collect();
         self.head.terrains = self.append(barriers.concat());
         let targets = site.targets.iter();
-        let targets = targets.map(|target| [self.cell(target.at) as i32, site.ticks(target.task), target.escape.into()]);
+        let targets = targets.map(|target| {
+            [
+                self.cell(target.at) as i32,
+                site.ticks(target.task),
+                target.escape.into(),
+            ]
+        });
         self.head.targets = self.append(targets.collect::<Vec<_>>().concat());
-        let exits: Vec<_> = site.exits.iter().map(|exit| self.cell(exit.at) as i32).collect();
+        let exits: Vec<_> = site
+            .exits
+            .iter()
+            .map(|exit| self.cell(exit.at) as i32)
+            .collect();
         self.head.exits = self.append(exits);
     }
 
@@ -139,8 +203,13 @@ impl World {
         for watcher in &self.watchers {
             // Luck goes with the watcher, not with its number, so that it stays the same when
             // others are added.
-            let [x, y] = watcher.poses.first().map_or([0; 2], |pose| pose.at.map(f32::to_bits));
-            let mut salt = Stream::new(x.into()).number(y.into()).number(watcher.offset as u64);
+            let [x, y] = watcher
+                .poses
+                .first()
+                .map_or([0; 2], |pose| pose.at.map(f32::to_bits));
+            let mut salt = Stream::new(x.into())
+                .number(y.into())
+                .number(watcher.offset as u64);
             while salts.contains(&salt) {
                 salt = salt.number(0);
             }
@@ -177,7 +246,9 @@ impl World {
         self.words.reserve_exact(ends.len() + 2 * total as usize);
         let terrains = site.ground.cells.iter().chain([&Ground::WALL]);
         let cells = ends.iter().zip(terrains);
-        self.head.cells = self.append(cells.map(|(start, &terrain)| (start << GLANCE_BITS) as i32 | i32::from(terrain)));
+        self.head.cells = self.append(
+            cells.map(|(start, &terrain)| (start << GLANCE_BITS) as i32 | i32::from(terrain)),
+        );
         let exits = site.exits.iter().map(|exit| exit.at);
         for at in site.targets.iter().map(|target| target.at).chain(exits) {
             let word = self.head.cells as usize + self.cell(at);
@@ -188,7 +259,10 @@ impl World {
         for (number, watcher) in (0..).zip(&mut self.watchers) {
             for glance in std::mem::take(&mut watcher.glances) {
                 let end = &mut ends[glance.cell as usize];
-                glances[*end as usize] = [number << POSE_BITS | glance.first as i32, glance.poses as i32];
+                glances[*end as usize] = [
+                    number << POSE_BITS | glance.first as i32,
+                    glance.poses as i32,
+                ];
                 *end += 1;
             }
         }
@@ -214,7 +288,9 @@ fn barriers(site: &Site) -> Vec<Barrier> {
     let mut met = vec![false; ground.cells.len()];
     let mut queue = VecDeque::new();
     for cell in (0..ground.cells.len()).filter(|&cell| delay(&barriers, cell) > 0) {
-        let other = |next: usize| ground.cells[next] != ground.cells[cell] && delay(&barriers, next) != NONE;
+        let other = |next: usize| {
+            ground.cells[next] != ground.cells[cell] && delay(&barriers, next) != NONE
+        };
         if ground.sides(cell).any(other) {
             met[cell] = true;
             queue.push_back((cell, 1));
@@ -222,7 +298,10 @@ fn barriers(site: &Site) -> Vec<Barrier> {
     }
     while let Some((cell, depth)) = queue.pop_front() {
         barriers[usize::from(ground.cells[cell])].reach = 3 * depth + 1;
-        for next in ground.sides(cell).filter(|&next| ground.cells[next] == ground.cells[cell]) {
+        for next in ground
+            .sides(cell)
+            .filter(|&next| ground.cells[next] == ground.cells[cell])
+        {
             if !std::mem::replace(&mut met[next], true) {
                 queue.push_back((next, depth + 1));
             }

@@ -37,7 +37,8 @@ impl Survival {
 
     /// The trials that it still lacks.
     pub fn missing(&self) -> impl Iterator<Item = Trial> {
-        (self.blocks.len()..self.wanted).map(|block| Trial::new(self.errors, self.stream.number(block as u64)))
+        (self.blocks.len()..self.wanted)
+            .map(|block| Trial::new(self.errors, self.stream.number(block as u64)))
     }
 
     /// Takes the outcomes of those trials off the front of `tallies`.

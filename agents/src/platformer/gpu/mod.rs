@@ -1,16 +1,14 @@
-//! The players' episodes in kernels, through cubecl and wgpu.
+//! The players' episodes in kernels.
 
 mod flight;
 mod kernels;
 
 use super::Crew;
-use cubecl::client::Client;
+use crate::gpu::Gpu;
 use cubecl::prelude::*;
-use cubecl::wgpu::{AutoGraphicsApi, RuntimeOptions, WgpuDevice, try_init_setup};
 use flight::Flight;
 use kernels::{ORDER_WORDS, REPORT_WORDS};
 use seta_core::{BLOCK, Population, RunError, Tally, Trial};
-use std::sync::OnceLock;
 
 /// Blocks in one launch, and steps that an episode may take in it. Together they keep a launch
 /// well within the two seconds that a desktop's watchdog allows.
@@ -19,53 +17,9 @@ const LAUNCH_STEPS: i32 = 1024;
 /// The words of one buffer: 128 MiB, which every wgpu device can bind.
 const MAX_WORDS: usize = 32 << 20;
 
-#[derive(Clone)]
-pub struct Gpu {
-    client: Client,
-    name: String,
-}
-
 impl Gpu {
     /// How many scenarios should be measured together.
     pub const SCENARIOS: usize = 256;
-
-    /// Opens the most capable adapter. A software one is taken only if the user has chosen the
-    /// Vulkan driver, by `VK_DRIVER_FILES`.
-    pub fn open() -> Result<Self, RunError> {
-        // cubecl registers a device once for the whole process.
-        static OPENED: OnceLock<Result<Gpu, RunError>> = OnceLock::new();
-        OPENED.get_or_init(Self::connect).clone()
-    }
-
-    fn connect() -> Result<Self, RunError> {
-        let unusable = |why: String| {
-            RunError(format!(
-                "no usable GPU ({why}); install your graphics driver and, on Linux, a Vulkan \
-                 loader (libvulkan1), or use --device cpu"
-            ))
-        };
-        let device = WgpuDevice::default();
-        let setup = RuntimeOptions::try_default()
-            .and_then(|options| try_init_setup::<AutoGraphicsApi>(&device, options))
-            .map_err(|error| unusable(error.to_string()))?;
-        let info = setup.adapter.get_info();
-        let mut name = info.name;
-        if info.device_type == wgpu::DeviceType::Cpu {
-            let chosen = ["VK_DRIVER_FILES", "VK_ICD_FILENAMES"].map(std::env::var_os);
-            if chosen.iter().all(Option::is_none) || info.backend != wgpu::Backend::Vulkan {
-                return Err(unusable(format!(
-                    "{name} is a software device, which is used only if VK_DRIVER_FILES names it"
-                )));
-            }
-            name += ", software";
-        }
-        let client = cubecl::Device::Wgpu(device).client();
-        Ok(Self { client, name })
-    }
-
-    pub fn name(&self) -> &str {
-        &self.name
-    }
 
     /// Plays a block for each job. A driver can be silently wrong, so one block of each call is
     /// played again on the CPU, and a difference is an error.
@@ -77,12 +31,7 @@ impl Gpu {
         let (crew, trial) = jobs[sample];
         let (outcomes, expected) = rayon::join(|| self.play_all(jobs), || crew.block(trial));
         let outcomes = outcomes?;
-        if outcomes[sample] != expected {
-            let name = &self.name;
-            return Err(RunError(format!(
-                "{name} computed other results than the CPU; update its driver, or use --device cpu"
-            )));
-        }
+        self.agrees(outcomes[sample] == expected)?;
         Ok(outcomes)
     }
 
@@ -104,17 +53,11 @@ impl Gpu {
     /// Launches until every block is over. Blocks move on to their next stretch independently, so
     /// a slow one holds up no other.
     fn fly(&self, flights: &mut [Flight], load: &Load) -> Result<(), RunError> {
-        let client = &self.client;
-        let upload = |words: &[i32]| (client.create_from_slice(i32::as_bytes(words)), words.len());
-        let reserve = |words: usize| (client.empty(words * size_of::<i32>()), words);
-        // SAFETY: every handle above is paired with its own length in words.
-        let arg = |(handle, words): &(cubecl::server::Handle, usize)| unsafe {
-            BufferArg::from_raw_parts(handle.clone(), *words)
-        };
+        let client = self.client();
         let (levels, brains, states) = (
-            upload(&load.levels),
-            reserve(load.brains),
-            reserve(load.states),
+            self.upload(&load.levels),
+            self.reserve(load.brains),
+            self.reserve(load.states),
         );
         loop {
             let mut active: Vec<_> = flights.iter_mut().filter(|f| !f.is_over()).collect();
@@ -127,7 +70,10 @@ impl Gpu {
                 flight.instruct(&mut orders, &mut spares, count * ORDER_WORDS);
             }
             orders.append(&mut spares);
-            let (orders, reports) = (upload(&orders), reserve(count * BLOCK * REPORT_WORDS));
+            let (orders, reports) = (
+                self.upload(&orders),
+                self.reserve(count * BLOCK * REPORT_WORDS),
+            );
             let (blocks, block) = (
                 CubeCount::Static(count as u32, 1, 1),
                 CubeDim::new_1d(BLOCK as u32),
@@ -136,25 +82,23 @@ impl Gpu {
                 client,
                 blocks.clone(),
                 block,
-                arg(&orders),
-                arg(&brains),
-                arg(&states),
+                orders.arg(),
+                brains.arg(),
+                states.arg(),
             );
             kernels::play::launch(
                 client,
                 blocks,
                 block,
-                arg(&levels),
-                arg(&orders),
-                arg(&brains),
-                arg(&states),
-                arg(&reports),
+                levels.arg(),
+                orders.arg(),
+                brains.arg(),
+                states.arg(),
+                reports.arg(),
                 LAUNCH_STEPS,
             );
-            let bytes = client.read_one(reports.0);
-            let bytes =
-                bytes.map_err(|error| RunError(format!("{} failed: {error}", self.name)))?;
-            let (reports, _) = i32::from_bytes(&bytes).as_chunks::<REPORT_WORDS>();
+            let reports = self.read(reports)?;
+            let (reports, _) = reports.as_chunks::<REPORT_WORDS>();
             for (flight, reports) in active.into_iter().zip(reports.chunks(BLOCK)) {
                 flight.hear(reports);
             }

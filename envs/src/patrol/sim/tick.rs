@@ -24,7 +24,15 @@ pub fn begin(state: &mut [i32], x: i32, y: i32, tick: i32, deadline: i32) {
 /// Moves by `vx` and `vy`, each cut to one cell and both together to a length of one cell.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn step(world: &[i32], head: &Head, state: &mut [i32], guards: &mut [i32], key: u32, vx: i32, vy: i32) {
+pub fn step(
+    world: &[i32],
+    head: &Head,
+    state: &mut [i32],
+    guards: &mut [i32],
+    key: u32,
+    vx: i32,
+    vy: i32,
+) {
     let (tick, pass) = (state[at::TICK], state[at::ESCAPING]);
     let start = (state[at::Y] >> CELL_BITS) * head.width + (state[at::X] >> CELL_BITS);
     let mut between = start;
@@ -79,7 +87,8 @@ fn walk(world: &[i32], head: &Head, state: &mut [i32], vx: i32, vy: i32) -> i32 
     let mut between = start + first;
     let mut bumps = 0i32;
     // Open ground, the usual case, has terrain 0.
-    let terrains = world[(head.cells + between) as usize] | world[(head.cells + start + across + down) as usize];
+    let terrains = world[(head.cells + between) as usize]
+        | world[(head.cells + start + across + down) as usize];
     if terrains & TERRAIN != 0 {
         // Grazing a corner costs nothing: the intruder goes round its open side.
         if world[terrain_at(world, head, between)] == NONE {
@@ -93,7 +102,10 @@ fn walk(world: &[i32], head: &Head, state: &mut [i32], vx: i32, vy: i32) -> i32 
                 bumps = state[at::BUMPS] + 1;
             }
         }
-        let (left, top) = ((end % head.width) << CELL_BITS, (end / head.width) << CELL_BITS);
+        let (left, top) = (
+            (end % head.width) << CELL_BITS,
+            (end / head.width) << CELL_BITS,
+        );
         to_x = to_x.clamp(left, left + CELL - 1);
         to_y = to_y.clamp(top, top + CELL - 1);
     }
@@ -131,7 +143,9 @@ fn cross(world: &[i32], head: &Head, state: &mut [i32], from: i32, by: i32) -> i
         end = from;
     } else if world[terrain] > 0 && by != 0 {
         let (column, row) = (end % head.width, end / head.width);
-        let along = (column - state[at::PAID_X]).abs().max((row - state[at::PAID_Y]).abs());
+        let along = (column - state[at::PAID_X])
+            .abs()
+            .max((row - state[at::PAID_Y]).abs());
         if terrain != terrain_at(world, head, from) || along > world[terrain + 1] {
             state[at::HELD] = world[terrain];
             state[at::PAID_X] = column;

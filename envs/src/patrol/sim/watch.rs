@@ -32,8 +32,12 @@ pub(super) fn look(
     let mut found = seen_by;
     while glance < end {
         let watcher = world[glance] >> POSE_BITS;
-        let schedule = load_schedule(world, head.watchers as usize + watcher as usize * Schedule::WORDS);
-        let into = pose_at(world, &schedule, guards, key, tick) - (world[glance] & ((1 << POSE_BITS) - 1));
+        let schedule = load_schedule(
+            world,
+            head.watchers as usize + watcher as usize * Schedule::WORDS,
+        );
+        let into =
+            pose_at(world, &schedule, guards, key, tick) - (world[glance] & ((1 << POSE_BITS) - 1));
         if (into as u32) < world[glance + 1] as u32
             && ((draw(key ^ schedule.salt as u32, pass, NOTICE) >> 16) as i32) < schedule.detection
         {
@@ -65,9 +69,19 @@ pub fn pose_at(world: &[i32], schedule: &Schedule, guards: &mut [i32], key: u32,
 #[inline]
 pub fn post_guards(world: &[i32], head: &Head, guards: &mut [i32], key: u32) {
     for watcher in 0..head.watcher_count {
-        let schedule = load_schedule(world, head.watchers as usize + watcher as usize * Schedule::WORDS);
+        let schedule = load_schedule(
+            world,
+            head.watchers as usize + watcher as usize * Schedule::WORDS,
+        );
         if schedule.slot != NONE {
-            set_out(world, &schedule, guards, key, 0, -head_start(&schedule, key));
+            set_out(
+                world,
+                &schedule,
+                guards,
+                key,
+                0,
+                -head_start(&schedule, key),
+            );
         }
     }
 }
@@ -87,7 +101,10 @@ fn head_start(schedule: &Schedule, key: u32) -> i32 {
 fn wander(world: &[i32], schedule: &Schedule, guards: &mut [i32], key: u32, tick: i32) {
     let slot = schedule.slot as usize;
     while tick >= guards[slot + guard::UNTIL] {
-        let (leg, now) = (load_leg(world, guards[slot + guard::LEG] as usize), guards[slot + guard::UNTIL]);
+        let (leg, now) = (
+            load_leg(world, guards[slot + guard::LEG] as usize),
+            guards[slot + guard::UNTIL],
+        );
         let mut next = leg.next;
         if ((draw(key ^ schedule.salt as u32, now, TURN) >> 16) as i32) < leg.turn_chance {
             next = leg.turn;
@@ -98,7 +115,14 @@ fn wander(world: &[i32], schedule: &Schedule, guards: &mut [i32], key: u32, tick
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline]
-fn set_out(world: &[i32], schedule: &Schedule, guards: &mut [i32], key: u32, number: i32, now: i32) {
+fn set_out(
+    world: &[i32],
+    schedule: &Schedule,
+    guards: &mut [i32],
+    key: u32,
+    number: i32,
+    now: i32,
+) {
     let place = schedule.legs as usize + number as usize * Leg::WORDS;
     let leg = load_leg(world, place);
     let hold = draw(key ^ schedule.salt as u32, now, HOLD) % (leg.hold as u32 + 1);

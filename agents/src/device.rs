@@ -1,9 +1,9 @@
 //! What plays the episodes. Every device gives the same numbers.
 
-use rayon::prelude::*;
-use seta_agents::platformer::Crew;
 #[cfg(feature = "gpu")]
-use seta_agents::platformer::gpu::Gpu;
+use crate::gpu::Gpu;
+use crate::platformer::Crew;
+use rayon::prelude::*;
 use seta_core::{Population, RunError, Tally, Trial};
 
 pub enum Device {
@@ -46,7 +46,7 @@ impl Device {
 
     /// Runs `work` on batches of scenarios. A GPU needs many at once to be full; the CPU takes
     /// them singly, which keeps few in memory.
-    pub(crate) fn batches<T: Sync, R: Send>(
+    pub fn batches<T: Sync, R: Send>(
         &self,
         scenarios: &[T],
         work: impl Fn(&[T]) -> Result<R, RunError> + Sync + Send,

@@ -1,0 +1,32 @@
+//! Intruders for the patrol world. `docs/patrols.md` gives the method.
+//!
+//! [`survey`] decides what can be decided exactly, a [`Search`] breeds scripts for the niches that
+//! the site's [`Approaches`] define, and [`Intruders`] picks a population from them.
+
+mod approaches;
+mod atlas;
+mod breed;
+mod costs;
+pub mod course;
+mod episode;
+mod exact;
+#[cfg(feature = "gpu")]
+mod gpu;
+mod intruders;
+mod kernel;
+mod polish;
+mod runner;
+mod script;
+mod search;
+mod survey;
+mod timetable;
+
+pub use approaches::Approaches;
+pub use atlas::Atlas;
+pub use episode::Outcome;
+pub use exact::{Exact, Moves, exact_search};
+pub use intruders::{Intruders, Member};
+pub use runner::{Runner, Sortie};
+pub use script::{Draft, Leg, Script};
+pub use search::{Findings, Search};
+pub use survey::{Survey, survey};

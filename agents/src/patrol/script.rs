@@ -1,0 +1,215 @@
+//! What an intruder means to do: where to come in, and a timetable of straight legs.
+
+use super::kernel::{Brief, Stride};
+use crate::perturb::Dose;
+use seta_envs::patrol::sim::layout::NONE;
+use seta_envs::patrol::{Point, Site, World, distance};
+
+/// The time in which an intruder makes good a drift, in seconds.
+const STEERING: f64 = 2.0;
+/// How long a draw of noise lasts. The published intruder picks a new point every 5 s.
+const GUST: f64 = 5.0;
+
+/// Places are cells, and times are ticks.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Script {
+    pub entry: usize,
+    pub start: i32,
+    /// Its number among the site's targets.
+    pub target: usize,
+    pub legs: Vec<Leg>,
+    /// How many of the legs lead to the target. The rest are the escape.
+    pub turn: usize,
+    /// When it is due at the target, and when it is due to be done.
+    pub arrival: i32,
+    pub finish: i32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Leg {
+    pub to: usize,
+    /// It is begun no earlier, even if the intruder is ready.
+    pub leave: i32,
+    /// How long before that the intruder is due to be ready.
+    pub wait: i32,
+    /// As a share of the top speed.
+    pub pace: f64,
+}
+
+/// A script in the making, whose times are yet to be worked out.
+#[derive(Clone, Debug)]
+pub struct Draft {
+    pub entry: usize,
+    pub start: i32,
+    pub target: usize,
+    /// The way in, and the way out. Each leg leaves at its `leave` or after its `wait`, whichever
+    /// is later.
+    pub ways: [Vec<Leg>; 2],
+}
+
+impl Leg {
+    /// At top speed, without a wait.
+    pub fn to(cell: usize) -> Self {
+        Self {
+            to: cell,
+            leave: 0,
+            wait: 0,
+            pace: 1.0,
+        }
+    }
+
+    /// It keeps its time, whatever happens before it.
+    pub fn pinned(self) -> Self {
+        Self { wait: 0, ..self }
+    }
+
+    /// It keeps its wait, and moves in time with what is before it.
+    pub fn loose(self) -> Self {
+        Self { leave: 0, ..self }
+    }
+
+    pub(super) fn ticks(&self, site: &Site, from: usize) -> i32 {
+        let length = distance([from, self.to].map(|cell| site.ground.middle(cell)));
+        (length / self.pace - 1e-6).ceil() as i32
+    }
+}
+
+impl Draft {
+    /// Works out the timetable. `None` if a leg runs into a wall.
+    pub fn settle(&self, world: &World) -> Option<Script> {
+        let site = &world.site;
+        let mut script = Script {
+            entry: self.entry,
+            start: self.start.max(0),
+            target: self.target,
+            legs: Vec::with_capacity(self.ways[0].len() + self.ways[1].len()),
+            turn: 0,
+            arrival: 0,
+            finish: 0,
+        };
+        let (mut here, mut ready) = (self.entry, script.start);
+        for (number, way) in self.ways.iter().enumerate() {
+            let mut leave = ready;
+            for leg in way {
+                leave = leave.saturating_add(leg.wait).max(leg.leave);
+                if leg.to == here {
+                    continue;
+                }
+                if number == 0 && script.legs.is_empty() {
+                    // It is safer to wait before coming in than at the entry.
+                    (script.start, ready) = (leave, leave);
+                }
+                script.legs.push(Leg {
+                    leave,
+                    wait: leave - ready,
+                    ..*leg
+                });
+                ready = leave
+                    .saturating_add(leg.ticks(site, here))
+                    .saturating_add(held(world, here, leg.to)?);
+                (here, leave) = (leg.to, ready);
+            }
+            if number == 0 {
+                (script.turn, script.arrival) = (script.legs.len(), ready);
+                ready = ready.saturating_add(site.ticks(site.targets[self.target].task));
+            }
+        }
+        script.finish = ready;
+        Some(script)
+    }
+}
+
+/// The ticks that fences and doors take on a straight line, unless it meets a wall.
+fn held(world: &World, from: usize, to: usize) -> Option<i32> {
+    let ground = &world.site.ground;
+    let (mut terrain, mut ticks) = (ground.cells[from], 0i32);
+    for cell in ground.line(ground.middle(from), ground.middle(to)) {
+        if ground.cells[cell] != terrain {
+            terrain = ground.cells[cell];
+            let delay = world.barrier(cell).delay;
+            ticks = ticks.saturating_add((delay != NONE).then_some(delay)?);
+        }
+    }
+    Some(ticks)
+}
+
+impl Script {
+    /// With each leg changed by `each`, which is told its number.
+    pub fn draft(&self, mut each: impl FnMut(usize, Leg) -> Leg) -> Draft {
+        let mut legs = self
+            .legs
+            .iter()
+            .enumerate()
+            .map(|(number, &leg)| each(number, leg));
+        Draft {
+            entry: self.entry,
+            start: self.start,
+            target: self.target,
+            ways: [legs.by_ref().take(self.turn).collect(), legs.collect()],
+        }
+    }
+
+    /// The same, so many ticks later.
+    pub fn shifted(&self, ticks: i32) -> Self {
+        let shift = |leg: &Leg| Leg {
+            leave: leg.leave + ticks,
+            ..*leg
+        };
+        Self {
+            start: self.start + ticks,
+            legs: self.legs.iter().map(shift).collect(),
+            arrival: self.arrival + ticks,
+            finish: self.finish + ticks,
+            ..*self
+        }
+    }
+
+    /// The cell that a leg starts from.
+    pub fn before(&self, leg: usize) -> usize {
+        leg.checked_sub(1)
+            .map_or(self.entry, |before| self.legs[before].to)
+    }
+
+    /// The ends of each leg.
+    pub fn lines<'a>(&'a self, site: &'a Site) -> impl Iterator<Item = [Point; 2]> + 'a {
+        let ends =
+            |leg: usize| [self.before(leg), self.legs[leg].to].map(|cell| site.ground.middle(cell));
+        (0..self.legs.len()).map(ends)
+    }
+
+    /// Adds the words that the kernel reads. The deadline only ends an episode that is stuck:
+    /// errors alone do not reach it.
+    pub(super) fn write(&self, world: &World, dose: &Dose, words: &mut Vec<i32>) {
+        let site = &world.site;
+        let [x, y] = site.ground.centre_words(self.entry);
+        let pauses = (self.legs.len() as i64 + 1) * (i64::from(dose.pause) / 128 + 8);
+        let allowance = 4 * i64::from(self.finish - self.start) + pauses;
+        let slowest = world.barriers.iter().map(|barrier| barrier.delay).max();
+        let deadline = i64::from(self.finish) + allowance + 8 * i64::from(slowest.unwrap_or(0));
+        let brief = Brief {
+            x,
+            y,
+            start: self.start,
+            deadline: deadline.min(1 << 30) as i32,
+            legs: self.legs.len() as i32,
+            turn: self.turn as i32,
+            pull: (4096.0 * site.tick() / STEERING).clamp(1.0, 4096.0) as i32,
+            gust: site.ticks(GUST).max(1),
+        };
+        words.extend(brief.words());
+        for (number, leg) in self.legs.iter().enumerate() {
+            let [x, y] = site.ground.centre_words(leg.to);
+            let ticks = leg.ticks(site, self.before(number));
+            words.extend(
+                Stride {
+                    x,
+                    y,
+                    leave: leg.leave,
+                    ticks,
+                }
+                .words(),
+            );
+        }
+        words.extend(Stride::default().words());
+    }
+}

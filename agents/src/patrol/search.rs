@@ -1,0 +1,372 @@
+//! The search for intruders: MAP-Elites over scripts, which learns from episodes alone.
+//!
+//! A script differs in length from the next, so the archives hold its number, not the script.
+
+use super::breed::Breeder;
+use super::runner::share;
+use super::{Approaches, Atlas, Outcome, Runner, Script, Sortie, polish};
+use crate::perturb::Dose;
+use crate::qd::{Archive, Axis, Elite, Grid, Reevaluation, Status, Unstructured};
+use rand::RngExt;
+use rayon::prelude::*;
+use seta_core::{Errors, RunError, Stream};
+
+const BATCH: u64 = 256;
+/// Elites are played again after this many batches.
+const REVIEW_EVERY: usize = 12;
+/// Episodes that a script first gets, and how far they may fall short of the elite's score.
+const SCREEN: usize = 6;
+const SCREEN_MARGIN: f64 = 0.12;
+/// Episodes for a score. A further quarter, with larger errors, tells sure scripts apart.
+const SCORE: usize = 24;
+const HARSH_SHARE: f64 = 0.1;
+/// What each leg takes from an objective, so that scripts stay simple.
+const PER_LEG: f64 = 2e-4;
+const FINALISTS: usize = 3;
+/// Failed scripts are kept as stepping stones if they went somewhere new.
+const STONES: usize = 300;
+const STONE_NOVELTY: f64 = 0.08;
+
+pub struct Search<'a> {
+    approaches: &'a Approaches,
+    atlas: &'a Atlas<'a>,
+    runner: &'a Runner,
+    stream: Stream,
+    /// Batches so far.
+    round: u64,
+    doses: [Dose; 2],
+    finds: Vec<Find>,
+    /// By niche. An objective under 1 is how far a failure got; one over it is 1 plus a score.
+    elites: Grid,
+    stones: Unstructured,
+    /// By niche, the finds that did best in reviews, best first.
+    finalists: Vec<Vec<(f64, usize)>>,
+}
+
+struct Find {
+    script: Script,
+    trouble: Option<Outcome>,
+}
+
+/// What a search ends with.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    /// A few for each niche that got through without errors.
+    pub successes: Vec<Script>,
+    /// For each other niche, the one that got furthest.
+    pub attempts: Vec<Script>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        approaches: &'a Approaches,
+        atlas: &'a Atlas,
+        runner: &'a Runner,
+        stream: Stream,
+    ) -> Result<Self, RunError> {
+        let (niches, errors) = (approaches.niches(), approaches.errors());
+        let harsh = Errors {
+            pause: 3.0 * errors.pause,
+            noise: (2.0 * errors.noise).min(1.0),
+            ..errors
+        };
+        Ok(Self {
+            approaches,
+            atlas,
+            runner,
+            stream,
+            round: 0,
+            doses: [runner.dose(errors)?, runner.dose(harsh)?],
+            finds: Vec::new(),
+            elites: Grid::new(1, &[Axis::new(-0.5..=niches as f32 - 0.5, niches)])?,
+            stones: Unstructured::new(1, super::course::LENGTH, STONE_NOVELTY)?
+                .with_capacity(STONES)?,
+            finalists: vec![Vec::new(); niches],
+        })
+    }
+
+    /// Starts from the dashes and any `seeds`, and breeds for some batches, or until every niche
+    /// has an intruder that never fails. `progress` is called after each batch.
+    pub fn run(
+        mut self,
+        seeds: &[Script],
+        batches: usize,
+        progress: &(dyn Fn() + Sync),
+    ) -> Result<Findings, RunError> {
+        self.offer([seeds, &self.approaches.dashes()].concat())?;
+        let mut settled = false;
+        for batch in 1..=batches {
+            if !settled {
+                let stream = self.stream.purpose("breeding").number(self.round);
+                let children = (0..BATCH)
+                    .into_par_iter()
+                    .filter_map(|child| self.breed(stream.number(child)));
+                self.offer(children.collect())?;
+                if batch % REVIEW_EVERY == 0 {
+                    self.review()?;
+                    let sure = self
+                        .elites
+                        .elites()
+                        .iter()
+                        .filter(|elite| elite.objective > 1.99);
+                    settled = sure.count() == self.approaches.niches();
+                }
+                if batch == batches * 3 / 4 {
+                    self.polish_best(batches / 8)?;
+                }
+            }
+            progress();
+        }
+        self.review()?;
+        let script = |find: usize| self.finds[find].script.clone();
+        let failed = self
+            .elites
+            .elites()
+            .iter()
+            .filter(|elite| !has_succeeded(elite));
+        Ok(Findings {
+            successes: self
+                .finalists
+                .iter()
+                .flatten()
+                .map(|&(_, find)| script(find))
+                .collect(),
+            attempts: failed.map(|elite| script(number(elite))).collect(),
+        })
+    }
+
+    fn breed(&self, stream: Stream) -> Option<Script> {
+        let mut breeder = Breeder::new(self.atlas, stream);
+        let (luck, horizon) = (&mut breeder.luck, self.approaches.horizon);
+        let parent = self.elites.sample(stream.purpose("parent"));
+        // A niche that is still closed spends half of its turns on stepping stones.
+        let parent = match parent {
+            Some(elite) if !has_succeeded(elite) && luck.random_bool(0.5) => {
+                self.stones.sample(stream.purpose("stone"))
+            }
+            other => other,
+        };
+        let Some(parent) = parent.filter(|_| luck.random_bool(0.95)) else {
+            let target = luck.random_range(0..self.atlas.world().site.targets.len());
+            let start = luck.random_range(0..horizon.min(self.approaches.window + 1));
+            return breeder.fresh(target, start);
+        };
+        let Find { script, trouble } = &self.finds[number(parent)];
+        let child = breeder.vary(script, *trouble, self.approaches.window)?;
+        if breeder.luck.random_bool(0.25) {
+            return breeder.vary(&child, None, self.approaches.window);
+        }
+        Some(child)
+    }
+
+    /// Plays scripts without errors, and those that get through with them. Each test is passed by
+    /// few, which keeps the next, dearer one cheap.
+    fn offer(&mut self, mut scripts: Vec<Script>) -> Result<(), RunError> {
+        self.round += 1;
+        let stream = self.stream.purpose("episodes").number(self.round);
+        let horizon = self.approaches.horizon;
+        scripts.retain(|script| script.finish <= horizon);
+        let niches: Vec<_> = scripts
+            .par_iter()
+            .map(|script| self.approaches.niche(script))
+            .collect();
+        let to_beat = |index: usize| {
+            let elite = self.elites.find(&[niches[index] as f32]).ok().flatten();
+            elite.map_or(0.0, |elite| elite.objective) - 1.0
+                + PER_LEG * scripts[index].legs.len() as f64
+        };
+        let play = |indices: &[usize], dose, purpose, episodes| {
+            let sortie = |&index: &usize| Sortie {
+                script: &scripts[index],
+                dose,
+                stream: stream.purpose(purpose).number(index as u64),
+                episodes,
+            };
+            self.runner
+                .play(&indices.iter().map(sortie).collect::<Vec<_>>())
+        };
+
+        let all: Vec<_> = (0..scripts.len())
+            .filter(|&index| to_beat(index) < 1.0 - 1e-9)
+            .collect();
+        let (mut through, mut results) = (Vec::new(), Vec::new());
+        for (&index, outcomes) in all.iter().zip(play(&all, Dose::default(), "flawless", 1)?) {
+            match outcomes[0] {
+                outcome if !outcome.succeeded() => {
+                    results.push((
+                        index,
+                        self.progress(&scripts[index], outcome),
+                        Some(outcome),
+                    ));
+                }
+                outcome if outcome.tick <= horizon => through.push(index),
+                _ => {}
+            }
+        }
+        let screened = through
+            .iter()
+            .zip(play(&through, self.doses[0], "screen", SCREEN)?);
+        let hopeful = screened
+            .filter(|&(&index, ref outcomes)| share(outcomes) + SCREEN_MARGIN > to_beat(index));
+        let hopeful: Vec<_> = hopeful.map(|(&index, _)| index).collect();
+        let scored = self.score(
+            &hopeful
+                .iter()
+                .map(|&index| &scripts[index])
+                .collect::<Vec<_>>(),
+            SCORE,
+            stream,
+        )?;
+        results.extend(
+            hopeful
+                .iter()
+                .zip(scored)
+                .map(|(&index, (score, trouble))| (index, 1.0 + score, trouble)),
+        );
+
+        for (index, objective, trouble) in results {
+            let (script, handle) = (&scripts[index], [self.finds.len() as f32]);
+            let objective = objective - PER_LEG * script.legs.len() as f64;
+            let mut kept = self
+                .elites
+                .insert(&handle, objective, &[niches[index] as f32])?
+                .status
+                != Status::Rejected;
+            if let (Some(outcome), false) = (trouble, through.contains(&index)) {
+                let course = super::course::course(script, Some(outcome), self.approaches);
+                kept |= self.stones.insert(&handle, objective, &course)?.status != Status::Rejected;
+            }
+            if kept {
+                self.finds.push(Find {
+                    script: script.clone(),
+                    trouble,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// From 0 to 1, each with one of the episodes that failed.
+    fn score(
+        &self,
+        scripts: &[&Script],
+        episodes: usize,
+        stream: Stream,
+    ) -> Result<Vec<(f64, Option<Outcome>)>, RunError> {
+        let sorties = (0..).zip(scripts).flat_map(|(index, script)| {
+            let stream = stream.purpose("score").number(index);
+            [(self.doses[0], episodes), (self.doses[1], episodes / 4)].map(|(dose, episodes)| {
+                Sortie {
+                    script,
+                    dose,
+                    stream,
+                    episodes,
+                }
+            })
+        });
+        let outcomes = self.runner.play(&sorties.collect::<Vec<_>>())?;
+        let score = |[usual, harsh]: &[Vec<Outcome>; 2]| {
+            let trouble = usual
+                .iter()
+                .chain(harsh)
+                .find(|outcome| !outcome.succeeded());
+            (
+                (1.0 - HARSH_SHARE) * share(usual) + HARSH_SHARE * share(harsh),
+                trouble.copied(),
+            )
+        };
+        Ok(outcomes.as_chunks().0.iter().map(score).collect())
+    }
+
+    /// How far a failure got, from 0 to 0.5.
+    fn progress(&self, script: &Script, outcome: Outcome) -> f64 {
+        let nearness = self.approaches.nearness(script.target, outcome.cell);
+        let escaping = outcome.leg >= script.turn && outcome.cell != script.before(script.turn);
+        if escaping {
+            0.5 - nearness / 4.0
+        } else {
+            nearness / 4.0
+        }
+    }
+
+    /// Replaces the elites' lucky scores by fresh ones, and notes those that hold up.
+    fn review(&mut self) -> Result<(), RunError> {
+        let review = Reevaluation::ask(&self.elites, 1)?;
+        let elites = self.elites.elites();
+        let passed = elites.iter().filter(|elite| has_succeeded(elite));
+        let scripts: Vec<_> = passed
+            .map(|elite| &self.finds[number(elite)].script)
+            .collect();
+        self.round += 1;
+        let scores = self.score(
+            &scripts,
+            2 * SCORE,
+            self.stream.purpose("review").number(self.round),
+        )?;
+        let mut fresh = scripts
+            .iter()
+            .zip(scores)
+            .map(|(script, (score, _))| 1.0 + score - PER_LEG * script.legs.len() as f64);
+        let objective = |elite: &Elite| {
+            has_succeeded(elite)
+                .then(|| fresh.next())
+                .flatten()
+                .unwrap_or(elite.objective)
+        };
+        let objectives: Vec<_> = elites.iter().map(objective).collect();
+        let descriptors: Vec<_> = elites.iter().map(|elite| elite.descriptor[0]).collect();
+        review.tell(&mut self.elites, &objectives, &descriptors)?;
+
+        let mut elites = self.elites.elites().to_vec();
+        for elite in elites.iter_mut().filter(|elite| has_succeeded(elite)) {
+            let finalists = &mut self.finalists[elite.cell];
+            finalists.retain(|&(_, find)| find != number(elite));
+            finalists.push((elite.objective, number(elite)));
+            finalists.sort_by(|a, b| b.0.total_cmp(&a.0));
+            finalists.truncate(FINALISTS);
+            // A better elite that a lucky one pushed out gets its place back, and is reviewed anew.
+            if finalists[0].1 != number(elite) {
+                (elite.objective, elite.solution[0]) = (finalists[0].0, finalists[0].1 as f32);
+                elite.evaluations = 2;
+            }
+        }
+        Ok(self.elites.rebuild(elites)?)
+    }
+
+    /// Fine-tunes the best script, since it alone decides the vulnerability.
+    fn polish_best(&mut self, rounds: usize) -> Result<(), RunError> {
+        let Some(best) = self
+            .elites
+            .best()
+            .filter(|best| has_succeeded(best) && best.objective < 1.98)
+        else {
+            return Ok(());
+        };
+        let stream = self.stream.purpose("polish");
+        let script = &self.finds[number(best)].script;
+        let polished = polish::polish(
+            script,
+            self.approaches,
+            self.atlas,
+            rounds,
+            stream,
+            |scripts, stream| {
+                Ok(self
+                    .score(scripts, SCORE, stream)?
+                    .into_iter()
+                    .map(|(score, _)| score)
+                    .collect())
+            },
+        )?;
+        self.offer(polished)
+    }
+}
+
+fn number(elite: &Elite) -> usize {
+    elite.solution[0] as usize
+}
+
+/// Failures stay under a half, and the cost of legs never takes a success down to it.
+fn has_succeeded(elite: &Elite) -> bool {
+    elite.objective > 0.5
+}
