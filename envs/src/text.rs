@@ -29,6 +29,13 @@ impl InputError {
         self.place = Some((line, column));
         self
     }
+
+    pub(crate) fn at_byte(self, text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let line = before.split('\n').count();
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        self.at(line, column)
+    }
 }
 
 impl fmt::Display for InputError {
@@ -43,18 +50,23 @@ impl fmt::Display for InputError {
 /// A file's bytes, and its text with `\n` for every line end. UTF-8 is assumed unless a
 /// byte-order mark says otherwise; bytes that are no text become U+FFFD.
 pub fn read_text(path: &Path) -> Result<(Vec<u8>, String), InputError> {
-    let file = path.display().to_string();
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|opened| opened.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| InputError::new(&file, format!("cannot be read: {error}")))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        let message = format!("the file is over the limit of {} MiB", MAX_BYTES >> 20);
-        return Err(InputError::new(&file, message).at(1, 1));
-    }
+    let bytes = read_bytes(path, MAX_BYTES)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     Ok((bytes, text))
+}
+
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
+    let file = path.display().to_string();
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|opened| opened.take(limit + 1).read_to_end(&mut bytes))
+        .map_err(|error| InputError::new(&file, format!("cannot be read: {error}")))?;
+    if bytes.len() as u64 > limit {
+        let message = format!("the file is over the limit of {} MiB", limit >> 20);
+        return Err(InputError::new(&file, message).at(1, 1));
+    }
+    Ok(bytes)
 }
 
 pub(crate) fn from_toml<T: serde::de::DeserializeOwned>(
@@ -62,9 +74,7 @@ pub(crate) fn from_toml<T: serde::de::DeserializeOwned>(
     text: &str,
 ) -> Result<T, InputError> {
     toml::from_str(text).map_err(|error| {
-        let before = &text[..error.span().map_or(0, |span| span.start)];
-        let line = before.split('\n').count();
-        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-        InputError::new(file, error.message()).at(line, column)
+        let offset = error.span().map_or(0, |span| span.start);
+        InputError::new(file, error.message()).at_byte(text, offset)
     })
 }

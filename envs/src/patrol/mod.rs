@@ -2,7 +2,10 @@
 //! files.
 
 mod ground;
+mod read;
 mod site;
+mod walk;
 
 pub use ground::{Ground, Passage, Point, Terrain};
+pub use read::SiteFile;
 pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};

@@ -1,0 +1,104 @@
+//! Making a door or gate open the wall or fence that it is drawn on.
+
+use crate::patrol::read::regions::Window;
+use crate::patrol::{Ground, Point};
+use std::collections::VecDeque;
+
+/// The metres of wall that a door goes through beyond what is drawn.
+const DEPTH: f64 = 1.5;
+/// The metres by which a drawn door may miss its wall.
+const MISS: f64 = 0.3;
+/// A door with this share of its sides against a barrier is set in it, and not in a doorway.
+const EMBEDDED: f64 = 0.4;
+/// In square metres. Anything smaller between a door and a wall is no room to lead to.
+const NOOK: f64 = 0.5;
+
+/// How a door is drawn, which says where its wall may be when it is not set in one.
+#[derive(Clone, Copy)]
+pub enum Drawn {
+    Point,
+    /// Between two points, in cells: the wall is to one side.
+    Along(Point, Point),
+    /// By colour, which may be a door's swing and says nothing of the wall.
+    Coloured,
+}
+
+/// In cells; the two more allow for how a wall and a door round differently.
+pub fn reach(ground: &Ground) -> usize {
+    (DEPTH / ground.metres) as usize + 2
+}
+
+/// Deepens the door in `cells` until it touches ground on two sides. Says whether it does.
+pub fn open(ground: &mut Ground, cells: &[usize], drawn: Drawn) -> bool {
+    let reach = reach(ground);
+    let window = Window::around(ground, cells, reach + 2);
+    let is_barrier = |local| ground.terrain(window.cell(local)).stops_guards;
+    let door: Vec<_> = cells.iter().map(|&cell| window.local(cell)).collect();
+    let mut steps = vec![usize::MAX; window.area()];
+    door.iter().for_each(|&local| steps[local] = 0);
+
+    let rim = door.iter().flat_map(|&local| window.neighbours(local));
+    let rim: Vec<_> = rim.filter(|&local| steps[local] != 0).collect();
+    let against = rim.iter().filter(|&&local| is_barrier(local)).count();
+    let is_embedded = against as f64 >= EMBEDDED * rim.len() as f64;
+    let may_dig = |local| match drawn {
+        _ if is_embedded => true,
+        Drawn::Point => true,
+        Drawn::Along(from, to) => is_beside(from, to, ground.middle(window.cell(local))),
+        Drawn::Coloured => false,
+    };
+
+    let sides = window.regions(|local| steps[local] != 0 && !is_barrier(local));
+    let least = ((NOOK / ground.metres.powi(2)) as usize).max(3);
+    let mut is_room: Vec<_> = sides.sizes.iter().map(|&size| size >= least).collect();
+    is_room[0] = false;
+    let miss = (MISS / ground.metres) as usize + 1;
+    // The first two sides that a flood from the door meets, and the cells where it does.
+    let mut met: Vec<(usize, Vec<usize>)> = Vec::new();
+    let mut queue = VecDeque::from(door);
+    while let Some(local) = queue.pop_front() {
+        let (side, step) = (sides.labels[local] as usize, steps[local]);
+        if is_room[side] {
+            match met.iter().position(|(known, _)| *known == side) {
+                Some(at) if steps[met[at].1[0]] == step => met[at].1.push(local),
+                None if met.len() < 2 => met.push((side, vec![local])),
+                _ => {}
+            }
+        }
+        if step > 0 && !(may_dig(local) && step <= if side == 0 { reach } else { miss }) {
+            continue;
+        }
+        for next in window.neighbours(local) {
+            if steps[next] == usize::MAX && (step == 0 || may_dig(next)) {
+                steps[next] = step + 1;
+                queue.push_back(next);
+            }
+        }
+    }
+    if met.len() < 2 {
+        return false;
+    }
+
+    // Every shortest way back is dug, so that the opening is as wide as the door.
+    let terrain = ground.cells[cells[0]];
+    let mut dug = vec![false; window.area()];
+    let mut open: Vec<_> = met.into_iter().flat_map(|(_, cells)| cells).collect();
+    while let Some(local) = open.pop() {
+        for back in window.neighbours(local) {
+            if steps[back] > 0 && steps[back] == steps[local] - 1 && !dug[back] {
+                dug[back] = true;
+                ground.cells[window.cell(back)] = terrain;
+                open.push(back);
+            }
+        }
+    }
+    true
+}
+
+/// The allowance lets a door shorter than a cell have something beside it.
+fn is_beside(from: Point, to: Point, point: Point) -> bool {
+    let [x, y] = [to[0] - from[0], to[1] - from[1]];
+    let length = x.hypot(y);
+    let along = ((point[0] - from[0]) * x + (point[1] - from[1]) * y) / length;
+    (-0.75..=length + 0.75).contains(&along)
+}
