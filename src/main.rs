@@ -2,6 +2,7 @@
 
 mod options;
 mod output;
+mod patrol;
 mod rank;
 mod replay;
 mod report;
@@ -25,6 +26,8 @@ struct Cli {
 enum Command {
     /// Rank platformer levels by difficulty, and show where each is hard
     Rank(rank::Rank),
+    /// Compare the patrols of a site, and show where and when each one leaks
+    Patrol(patrol::Patrol),
     /// Play recorded inputs on a level, and print the player's state in each frame
     Replay(replay::Replay),
     /// Draw the report, plots and tables again from a stored result
@@ -47,6 +50,7 @@ fn run(Cli { command, common }: Cli) -> Result<ExitCode> {
     output::stop_cleanly_on_interrupt()?;
     match command {
         Command::Rank(rank) => rank.run(&common),
+        Command::Patrol(patrol) => patrol.run(&common),
         Command::Replay(replay) => replay.run(&common),
         Command::Report(report) => report.run(&common),
     }

@@ -3,7 +3,6 @@
 use crate::options::{Common, World};
 use crate::{BAD_INPUT, output};
 use clap::{Args, ValueEnum};
-use indicatif::{ProgressBar, ProgressStyle};
 use miette::{IntoDiagnostic, Result, bail};
 use seta_agents::platformer::Player;
 use seta_core::Status;
@@ -12,7 +11,6 @@ use seta_experiments::store;
 use seta_indicators::{Curves, Difficulty};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
 #[derive(Args)]
 pub struct Rank {
@@ -86,10 +84,7 @@ impl Rank {
         // Better to learn now than after the work that the result cannot be saved.
         output::check_writable(common.out())?;
 
-        let style =
-            ProgressStyle::with_template("{spinner} {bar:40} {pos}/{len} levels, {eta} left");
-        let bar = ProgressBar::new(files.levels.len() as u64).with_style(style.into_diagnostic()?);
-        bar.enable_steady_tick(Duration::from_millis(100));
+        let bar = output::progress_bar(files.levels.len(), "{pos}/{len} levels")?;
         let study = rank(&files, &settings, &device, || bar.inc(1));
         bar.finish_and_clear();
         let study = study.into_diagnostic()?;

@@ -27,7 +27,16 @@ pub fn measure(
     population: &dyn Population,
     seed: u64,
 ) -> Result<Vec<Reading>, RunError> {
-    let mut measurement = metric.begin(population, Stream::new(seed));
+    measure_with(metric, population, Stream::new(seed))
+}
+
+/// Measures one population with the luck of a stream.
+pub fn measure_with(
+    metric: &dyn Metric,
+    population: &dyn Population,
+    stream: Stream,
+) -> Result<Vec<Reading>, RunError> {
+    let mut measurement = metric.begin(population, stream);
     loop {
         let trials = measurement.ask();
         if trials.is_empty() {

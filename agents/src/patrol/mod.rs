@@ -26,7 +26,7 @@ pub use atlas::Atlas;
 pub use episode::Outcome;
 pub use exact::{Exact, Moves, exact_search};
 pub use intruders::{Intruders, Member};
-pub use runner::{Runner, Sortie};
+pub use runner::{Runner, Sortie, share};
 pub use script::{Draft, Leg, Script};
 pub use search::{Findings, Search};
 pub use survey::{Survey, survey};

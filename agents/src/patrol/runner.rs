@@ -75,7 +75,12 @@ impl Runner {
         Episode::new(&self.world, script, dose).record(key)
     }
 
-    /// How many steps it has played, records aside.
+    /// One episode without errors, on the CPU.
+    pub fn replay(&self, script: &Script, key: u32) -> Outcome {
+        Episode::new(&self.world, script, Dose::default()).play(key)
+    }
+
+    /// How many steps it has played, single episodes aside.
     pub fn steps(&self) -> u64 {
         self.steps.load(Ordering::Relaxed)
     }
@@ -103,7 +108,7 @@ impl Runner {
 }
 
 /// The share of outcomes that are successes.
-pub(super) fn share(outcomes: &[Outcome]) -> f64 {
+pub fn share(outcomes: &[Outcome]) -> f64 {
     outcomes
         .iter()
         .filter(|outcome| outcome.succeeded())

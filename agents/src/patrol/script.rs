@@ -164,6 +164,21 @@ impl Script {
         }
     }
 
+    /// Orders scripts, the simplest first.
+    pub fn key(&self) -> impl Ord + use<> {
+        let legs = self
+            .legs
+            .iter()
+            .map(|leg| (leg.to, leg.leave, leg.pace.to_bits()));
+        (
+            self.legs.len(),
+            self.finish - self.start,
+            self.entry,
+            legs.collect::<Vec<_>>(),
+            self.start,
+        )
+    }
+
     /// The cell that a leg starts from.
     pub fn before(&self, leg: usize) -> usize {
         leg.checked_sub(1)

@@ -1,7 +1,7 @@
 //! Seconds and cells in the units of the step function.
 
 use super::sim::layout::CELL;
-use super::{Ground, Site};
+use super::{Ground, Guard, Site};
 
 /// No window is longer, in ticks.
 const MAX_WINDOW: i32 = 1 << 22;
@@ -34,5 +34,13 @@ impl Ground {
     /// The middle of a cell, as a state holds it.
     pub fn centre_words(&self, cell: usize) -> [i32; 2] {
         self.place(cell).map(|part| part as i32 * CELL + CELL / 2)
+    }
+}
+
+impl Guard {
+    /// The seconds that a round takes, with the pauses that are not left to chance.
+    pub fn round(&self, ground: &Ground) -> f64 {
+        let ways = (0..self.stops.len()).map(|from| self.motions(ground, from, false));
+        ways.flatten().map(|motion| motion.seconds).sum()
     }
 }

@@ -3,7 +3,7 @@
 use super::film::{Film, Glance, Motion, Pose};
 use super::sight::Sight;
 use super::sim::layout::{CERTAIN, Leg, POSE_BITS};
-use super::{Camera, Guard, Point, Sensor, Site};
+use super::{Camera, Ground, Guard, Point, Sensor, Site};
 use seta_core::{Role, RunError};
 
 /// A round is refused if filming it would take more rows of cones than this, about a minute.
@@ -39,13 +39,13 @@ impl Watcher {
         let mut film = watcher.film(site, sight);
         let count = guard.stops.len();
         let mut walks: Vec<_> = (0..count)
-            .map(|from| walk(guard, site, from, false))
+            .map(|from| guard.motions(&site.ground, from, false))
             .collect();
         // The round starts with the pause at the first stop, which ends the last walk.
         walks.rotate_right(1);
         let pause = guard.stops[0].pause;
         let lead = (seconds(&walks[0]) - pause).max(0.0);
-        let round: f64 = walks.iter().map(|walk| seconds(walk)).sum();
+        let round = guard.round(&site.ground);
         let length: f64 = walks
             .iter()
             .flatten()
@@ -66,7 +66,7 @@ impl Watcher {
             watcher.period = (watcher.period + hold / 2 * count as i32).clamp(1, 1 << POSE_BITS);
             watcher.offset = watcher.ticks(site, lead + guard.offset.rem_euclid(round))? as i32;
             if guard.random.reverse > 0.0 {
-                walks.extend((0..count).map(|to| walk(guard, site, to, true)));
+                walks.extend((0..count).map(|to| guard.motions(&site.ground, to, true)));
             }
             // Leg `i` ends at stop `i`; so does leg `count + i`, which comes from the other side.
             for (index, motions) in walks.iter().enumerate() {
@@ -232,29 +232,31 @@ pub(super) fn chance(probability: f64) -> i32 {
     (probability * f64::from(CERTAIN)).round() as i32
 }
 
-/// The way between stop `index` and the next, in either direction, and the pause at its end.
-fn walk(guard: &Guard, site: &Site, index: usize, backward: bool) -> Vec<Motion> {
-    let (stop, next) = (
-        &guard.stops[index],
-        &guard.stops[(index + 1) % guard.stops.len()],
-    );
-    let mut points = [&[stop.at], &stop.corners[..], &[next.at]].concat();
-    if backward {
-        points.reverse();
+impl Guard {
+    /// The way between stop `index` and the next, in either direction, and the pause at its end.
+    pub(super) fn motions(&self, ground: &Ground, index: usize, backward: bool) -> Vec<Motion> {
+        let (stop, next) = (
+            &self.stops[index],
+            &self.stops[(index + 1) % self.stops.len()],
+        );
+        let mut points = [&[stop.at], &stop.corners[..], &[next.at]].concat();
+        if backward {
+            points.reverse();
+        }
+        points.dedup();
+        let straight = |&[from, to]: &[Point; 2]| Motion {
+            seconds: distance([from, to]) * ground.metres / stop.speed,
+            way: [from, to],
+            facing: [f64::atan2(to[0] - from[0], from[1] - to[1]).to_degrees(); 2],
+        };
+        let mut motions: Vec<_> = points.array_windows().map(straight).collect();
+        let end = if backward { stop } else { next };
+        if end.pause > 0.0 {
+            let facing = motions.last().map_or(self.facing, |last| last.facing[1]);
+            motions.push(Motion::still(end.pause, end.at, facing));
+        }
+        motions
     }
-    points.dedup();
-    let straight = |&[from, to]: &[Point; 2]| Motion {
-        seconds: distance([from, to]) * site.ground.metres / stop.speed,
-        way: [from, to],
-        facing: [f64::atan2(to[0] - from[0], from[1] - to[1]).to_degrees(); 2],
-    };
-    let mut motions: Vec<_> = points.array_windows().map(straight).collect();
-    let end = if backward { stop } else { next };
-    if end.pause > 0.0 {
-        let facing = motions.last().map_or(guard.facing, |last| last.facing[1]);
-        motions.push(Motion::still(end.pause, end.at, facing));
-    }
-    motions
 }
 
 fn seconds(motions: &[Motion]) -> f64 {

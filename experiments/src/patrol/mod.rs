@@ -1,0 +1,182 @@
+//! Comparing patrols: survey each, breed intruders against each, and measure all against the pool.
+
+mod haunts;
+mod improve;
+mod order;
+mod probe;
+mod record;
+mod telling;
+mod weak;
+
+pub use improve::{Change, Improvement, improve};
+
+use crate::Device;
+use probe::Probe;
+use rayon::prelude::*;
+use serde_json::json;
+use seta_agents::patrol::{Approaches, Intruders};
+use seta_core::{Record, RunError, Status, Stream, Study, Subject};
+use seta_envs::patrol::{self, Patrol, Rota, Site, SiteFile, World};
+use seta_indicators::intrusion::{Coverage, Vulnerability};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub seed: u64,
+    /// Batches of 256 scripts to breed against each patrol.
+    pub batches: usize,
+    /// Whether the routes of exact search join the intruders. The verdict uses it either way.
+    pub seeded: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            batches: 192,
+            seeded: true,
+        }
+    }
+}
+
+/// Told of each batch that is done.
+pub type Progress<'a> = &'a (dyn Fn() + Sync);
+
+/// Ranks the patrols of a site. `path` is how the result names its file.
+pub fn compare(
+    path: &str,
+    file: &SiteFile,
+    settings: &Settings,
+    device: &Device,
+    progress: Progress,
+) -> Result<Study, RunError> {
+    let (site, stream) = (Arc::new(file.site.clone()), Stream::new(settings.seed));
+    let (worlds, approaches) = prepare(&site)?;
+    let probe = |world| Probe::new(world, &approaches, &[], settings, stream, device, progress);
+    let probes: Vec<_> = worlds
+        .into_par_iter()
+        .with_max_len(1)
+        .map(probe)
+        .collect::<Result<_, _>>()?;
+
+    // In an order that is not that of the file, which must not matter.
+    let mut pool: Vec<_> = probes
+        .iter()
+        .flat_map(|probe| probe.scripts.iter().cloned())
+        .collect();
+    pool.extend(approaches.dashes());
+    pool.sort_by_cached_key(|script| script.key());
+    pool.dedup();
+    let measure = |(probe, patrol): (&Probe, &Patrol)| {
+        let candidates = if probe.closed { &[] } else { &pool[..] };
+        let intruders = Intruders::select(&probe.runner, &approaches, candidates, stream)?;
+        let mut record = blank(path, file, patrol, &probe.runner.world, stream);
+        record::fill(&mut record, probe, &intruders, &approaches, stream)?;
+        Ok(record)
+    };
+    let records = probes
+        .par_iter()
+        .zip(&site.patrols)
+        .with_max_len(1)
+        .map(measure);
+    let mut records: Vec<_> = records.collect::<Result<_, RunError>>()?;
+    order::order(&mut records);
+
+    let mut study = study(settings, records);
+    let seconds = |ticks: i32| f64::from(ticks) * site.tick();
+    study.settings = json!({
+        "resolution": site.ground.metres,
+        "tick": site.tick(),
+        "window": seconds(approaches.window),
+        "horizon": seconds(approaches.horizon),
+        "niches": approaches.niches(),
+        "intruder": { "speed": site.speed, "delay": site.delay, "noise": site.noise },
+        "search": { "batches": settings.batches, "seeded": settings.seeded },
+    })
+    .to_string();
+    study.device = device.name();
+    study.steps = probes.iter().map(|probe| probe.runner.steps()).sum();
+    Ok(study)
+}
+
+/// The site with each patrol's routes and coverage, and no intruder.
+pub fn preview(path: &str, file: &SiteFile, settings: &Settings) -> Result<Study, RunError> {
+    let (site, stream) = (Arc::new(file.site.clone()), Stream::new(settings.seed));
+    let draw = |patrol: &Patrol| {
+        let world = world(&site, patrol)?;
+        let mut record = blank(path, file, patrol, &world, stream);
+        record
+            .readings
+            .extend(Coverage::of(&Rota::new(&world, stream.purpose("rota"))));
+        Ok(record)
+    };
+    let records = site
+        .patrols
+        .par_iter()
+        .map(draw)
+        .collect::<Result<_, RunError>>()?;
+    Ok(Study {
+        subject: Subject::Preview,
+        settings: json!({ "resolution": site.ground.metres, "tick": site.tick() }).to_string(),
+        ..study(settings, records)
+    })
+}
+
+/// A world for each patrol, and the niches that they share.
+fn prepare(site: &Arc<Site>) -> Result<(Vec<Arc<World>>, Approaches), RunError> {
+    let worlds = site
+        .patrols
+        .par_iter()
+        .map(|patrol| world(site, patrol).map(Arc::new));
+    let worlds: Vec<_> = worlds.collect::<Result<_, _>>()?;
+    let longest = worlds.iter().map(|world| world.longest_round()).max();
+    Ok((worlds, Approaches::new(site, longest.unwrap_or(1))?))
+}
+
+fn world(site: &Arc<Site>, patrol: &Patrol) -> Result<World, RunError> {
+    World::new(site, patrol).map_err(|error| RunError(format!("{}: {error}", patrol.name)))
+}
+
+fn blank(path: &str, file: &SiteFile, patrol: &Patrol, world: &World, stream: Stream) -> Record {
+    Record {
+        path: path.to_owned(),
+        name: patrol.name.clone(),
+        sha256: file.sha256.clone(),
+        status: Status::Unknown,
+        notes: file.notes.clone(),
+        picture: Some(file.site.picture()),
+        readings: vec![
+            record::tracks(
+                "site",
+                "Site",
+                "The entries, exits, targets and named places.",
+                file.site.places(),
+            ),
+            record::tracks(
+                "watchers",
+                "Watchers",
+                "The guards on their rounds, the cameras and the sensors.",
+                world.rounds(stream),
+            ),
+        ],
+        ..Record::default()
+    }
+}
+
+fn study(settings: &Settings, records: Vec<Record>) -> Study {
+    let versions = [
+        ("seta", env!("CARGO_PKG_VERSION")),
+        ("world", patrol::VERSION),
+    ];
+    Study {
+        subject: Subject::Patrols,
+        seed: settings.seed,
+        versions: versions
+            .map(|(name, version)| (name.into(), version.into()))
+            .into(),
+        device: Device::Cpu.name(),
+        ranked_by: Vulnerability::NAME.to_owned(),
+        records,
+        ..Study::default()
+    }
+}

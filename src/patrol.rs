@@ -1,0 +1,168 @@
+//! `seta patrol`
+
+use crate::options::Common;
+use crate::output;
+use clap::{Args, ValueEnum};
+use miette::{IntoDiagnostic, Result, miette};
+use seta_core::{Study, Value};
+use seta_envs::patrol::SiteFile;
+use seta_experiments::patrol::{Change, Improvement, Settings, compare, improve, preview};
+use seta_experiments::store;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+#[derive(Args)]
+pub struct Patrol {
+    /// The site and its patrols
+    #[arg(value_name = "SITE.toml")]
+    site: PathBuf,
+
+    /// Only draw the site with its routes and coverage; a click on it gives coordinates
+    #[arg(long, conflicts_with = "improve")]
+    preview: bool,
+
+    /// Search for a better patrol, and write the site with it as improved.toml
+    #[arg(long, value_enum, value_name = "WHAT", num_args = 0..=1, require_equals = true, default_missing_value = "guards")]
+    improve: Option<ChangeName>,
+
+    /// The patrol to improve [default: the best]
+    #[arg(long, value_name = "NAME", requires = "improve")]
+    from: Option<String>,
+
+    /// How many batches of 256 intruders to breed against each patrol
+    #[arg(long, value_name = "N", default_value_t = Settings::default().batches as u32, value_parser = clap::value_parser!(u32).range(..=50_000))]
+    batches: u32,
+
+    /// Leave the routes of exact search out of the population
+    #[arg(long)]
+    unseeded: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ChangeName {
+    /// The guards' offsets, directions and routes
+    Guards,
+    /// The place of one more camera
+    Camera,
+}
+
+impl Patrol {
+    pub fn run(self, common: &Common) -> Result<ExitCode> {
+        let file = SiteFile::read(&self.site).into_diagnostic()?;
+        file.notes
+            .iter()
+            .for_each(|note| output::tell("note", note));
+        let path = self.site.display().to_string();
+        let in_file = |error| miette!("{path}: {error}");
+        let settings = Settings {
+            seed: common.seed,
+            batches: self.batches as usize,
+            seeded: !self.unseeded,
+        };
+        if self.preview {
+            let study = preview(&path, &file, &settings).map_err(in_file)?;
+            let write = |folder: &Path| seta_reports::write_all(&study, folder).into_diagnostic();
+            output::show(
+                &study,
+                Some(&output::save(common.out(), "preview", write)?),
+                common,
+            )?;
+            return Ok(ExitCode::SUCCESS);
+        }
+        let (base, device) = (self.base(&file)?, common.device()?);
+        output::check_writable(common.out())?;
+
+        let patrols = file.site.patrols.len();
+        let bar = output::progress_bar(patrols * settings.batches, "{percent}%")?;
+        let mut improvement = None;
+        if let Some(name) = self.improve {
+            let change = match name {
+                ChangeName::Guards => Change::Guards,
+                ChangeName::Camera => Change::Camera,
+            };
+            let before = Improvement::batches(base.map_or(patrols, |_| 1), &settings);
+            bar.inc_length((before + settings.batches) as u64);
+            improvement = improve(&file.site, base, change, &settings, &device, &|| bar.inc(1))
+                .map_err(in_file)?;
+            bar.set_position(before as u64);
+        }
+        // The proposal is judged as it will be read back.
+        let amended = improvement.as_ref().map(|found| {
+            let folder = self.site.parent().unwrap_or(Path::new(""));
+            SiteFile::parse(
+                &path,
+                &file.amended(found.base, &found.patrol, folder),
+                folder,
+            )
+        });
+        let amended = amended.transpose().into_diagnostic()?;
+        let study = compare(
+            &path,
+            amended.as_ref().unwrap_or(&file),
+            &settings,
+            &device,
+            &|| bar.inc(1),
+        );
+        bar.finish_and_clear();
+        let mut study = study.map_err(in_file)?;
+        let change = improvement
+            .as_ref()
+            .and_then(|found| found.report(&file.site.patrols[found.base].name, &mut study));
+
+        let saved = output::save(common.out(), "patrol", |folder| {
+            if let Some(found) = &improvement {
+                let text = file.amended(found.base, &found.patrol, folder);
+                std::fs::write(folder.join(IMPROVED), text).into_diagnostic()?;
+            }
+            store::write(&study, &folder.join("results.h5")).into_diagnostic()?;
+            seta_reports::write_all(&study, folder).into_diagnostic()
+        });
+        // The numbers are shown even if they could not be saved.
+        output::show(&study, saved.as_deref().ok(), common)?;
+        tell_leaks(&study);
+        let folder = saved?;
+        if let Some(change) = change {
+            output::tell("improved", &change);
+            output::tell("site", &folder.join(IMPROVED).display().to_string());
+        } else if self.improve.is_some() {
+            output::tell(
+                "note",
+                "the patrol is closed already, or no change was found that helps",
+            );
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn base(&self, file: &SiteFile) -> Result<Option<usize>> {
+        let names: Vec<_> = file
+            .site
+            .patrols
+            .iter()
+            .map(|patrol| &*patrol.name)
+            .collect();
+        let number = |name: &String| {
+            let number = names.iter().position(|known| known == name);
+            number.ok_or_else(|| miette!("no patrol is called {name:?}; the site has {names:?}"))
+        };
+        self.from.as_ref().map(number).transpose()
+    }
+}
+
+const IMPROVED: &str = "improved.toml";
+
+/// The verdict of the best patrol, and its worst leak.
+fn tell_leaks(study: &Study) {
+    let Some(best) = study.records.first() else {
+        return;
+    };
+    let leak = best
+        .readings
+        .iter()
+        .find_map(|reading| match &reading.value {
+            Value::Tracks(tracks) if reading.name == "weak.1" => Some(&tracks.first()?.words),
+            _ => None,
+        });
+    for words in best.notes.first().into_iter().chain(leak) {
+        output::tell("note", &format!("{}: {words}", best.name));
+    }
+}
