@@ -11,7 +11,7 @@ pub use elite::Elite;
 pub use grid::Grid;
 pub use unstructured::Unstructured;
 
-use super::luck::Luck;
+use super::luck::pick;
 use super::{Batch, QdError};
 use seta_core::Stream;
 
@@ -50,7 +50,7 @@ pub trait Archive: Send + Sync {
 
     /// Any elite, with equal chances.
     fn sample(&self, stream: Stream) -> Option<&Elite> {
-        Luck::new(stream).pick(self.elites())
+        pick(self.elites(), stream)
     }
 
     fn best(&self) -> Option<&Elite> {

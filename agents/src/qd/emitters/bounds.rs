@@ -36,6 +36,11 @@ impl Bounds {
         Ok(self)
     }
 
+    pub(super) fn widths(&self) -> impl Iterator<Item = f64> {
+        let pairs = self.lower.iter().zip(&self.upper);
+        pairs.map(|(&low, &high)| f64::from(high) - f64::from(low))
+    }
+
     /// Moves each number that is outside to its nearer bound.
     pub fn clip(&self, solution: &mut [f32]) {
         for ((value, &low), &high) in solution.iter_mut().zip(&self.lower).zip(&self.upper) {

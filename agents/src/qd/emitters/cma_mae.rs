@@ -3,7 +3,6 @@
 use super::cma_es::{CmaEs, Generation};
 use super::{Bounds, Emitter, check_archive, check_start};
 use crate::qd::error::{QdError, check_length, require};
-use crate::qd::luck::Luck;
 use crate::qd::{Archive, Batch, Outcome, Solutions};
 use seta_core::Stream;
 
@@ -56,7 +55,12 @@ impl CmaMae {
 impl Emitter for CmaMae {
     fn ask(&mut self, archive: &dyn Archive, stream: Stream) -> Result<Solutions, QdError> {
         check_archive(archive, self.start.len())?;
-        let generation = self.search.sample(&mut Luck::new(stream));
+        if let Some(bounds) = &self.bounds {
+            // Much wider samples fold into uniform noise, from which nothing can be learnt.
+            self.search
+                .confine(bounds.widths().map(|width| width / 3.0));
+        }
+        let generation = self.search.sample(stream.purpose("noise"));
         let mut solutions = Solutions::new(self.start.len(), self.search.points(&generation))?;
         if let Some(bounds) = &self.bounds {
             solutions.iter_mut().for_each(|x| bounds.reflect(x));

@@ -1,8 +1,8 @@
 //! The mutation of plain MAP-Elites.
 
-use super::{Bounds, Emitter, check_archive, check_sigmas, check_start};
+use super::{Bounds, Emitter, check_archive, check_sigmas, check_start, parents};
 use crate::qd::error::{QdError, check_length, require};
-use crate::qd::luck::Luck;
+use crate::qd::luck::normals;
 use crate::qd::{Archive, Solutions};
 use seta_core::Stream;
 
@@ -49,10 +49,10 @@ impl Emitter for Gaussian {
     fn ask(&mut self, archive: &dyn Archive, stream: Stream) -> Result<Solutions, QdError> {
         let length = self.start.len();
         check_archive(archive, length)?;
-        let (elites, mut luck) = (archive.elites(), Luck::new(stream));
-        let mut solutions = Solutions::new(length, luck.normals(self.batch_size * length))?;
-        for solution in solutions.iter_mut() {
-            let parent = luck.pick(elites).map_or(&self.start, |e| &e.solution);
+        let noise = normals(self.batch_size * length, stream.purpose("noise"));
+        let mut solutions = Solutions::new(length, noise)?;
+        let parents = parents(archive, &self.start, stream.purpose("parent"));
+        for (solution, parent) in solutions.iter_mut().zip(parents) {
             for ((value, parent), sigma) in solution.iter_mut().zip(parent).zip(&self.sigmas) {
                 *value = parent + sigma * *value;
             }

@@ -1,8 +1,8 @@
 //! Vassiliades and Mouret's directional variation.
 
-use super::{Bounds, Emitter, check_archive, check_sigmas, check_start};
+use super::{Bounds, Emitter, check_archive, check_sigmas, check_start, parents};
 use crate::qd::error::{QdError, check_length, require};
-use crate::qd::luck::Luck;
+use crate::qd::luck::normals;
 use crate::qd::{Archive, Solutions};
 use seta_core::Stream;
 
@@ -54,11 +54,13 @@ impl Emitter for IsoLine {
     fn ask(&mut self, archive: &dyn Archive, stream: Stream) -> Result<Solutions, QdError> {
         let length = self.start.len();
         check_archive(archive, length)?;
-        let (elites, mut luck) = (archive.elites(), Luck::new(stream));
-        let mut solutions = Solutions::new(length, luck.normals(self.batch_size * length))?;
-        for (solution, along) in solutions.iter_mut().zip(luck.normals(self.batch_size)) {
-            let mut parent = || luck.pick(elites).map_or(&self.start, |e| &e.solution);
-            let parents = parent().iter().zip(parent());
+        let noise = normals(self.batch_size * length, stream.purpose("noise"));
+        let mut solutions = Solutions::new(length, noise)?;
+        let lines = normals(self.batch_size, stream.purpose("line"));
+        let parents = |purpose| parents(archive, &self.start, stream.purpose(purpose));
+        let pairs = parents("parent").zip(parents("mate"));
+        for ((solution, (parent, mate)), along) in solutions.iter_mut().zip(pairs).zip(lines) {
+            let parents = parent.iter().zip(mate);
             let along = self.line * along;
             for ((value, (x, y)), iso) in solution.iter_mut().zip(parents).zip(&self.iso) {
                 *value = x + iso * *value + along * (y - x);

@@ -12,6 +12,7 @@ pub use gaussian::Gaussian;
 pub use iso_line::IsoLine;
 
 use super::error::{QdError, check_length, require};
+use super::luck::pick;
 use super::{Archive, Batch, Outcome, Solutions};
 use seta_core::Stream;
 
@@ -29,6 +30,16 @@ pub trait Emitter: Send {
     ) -> Result<(), QdError> {
         Ok(())
     }
+}
+
+/// Random elites' solutions without end, or `start` while there are none.
+fn parents<'a>(
+    archive: &'a dyn Archive,
+    start: &'a [f32],
+    stream: Stream,
+) -> impl Iterator<Item = &'a [f32]> {
+    let elites = archive.elites();
+    (0..).map(move |number| pick(elites, stream.number(number)).map_or(start, |e| &e.solution))
 }
 
 fn check_start(start: &[f32]) -> Result<(), QdError> {

@@ -1,11 +1,16 @@
 //! The evolution strategy with covariance matrix adaptation, with positive weights.
 //!
-//! It samples through a Cholesky factor, which is far cheaper than an eigendecomposition. It keeps
-//! to products of a matrix and a vector: the library's product of two matrices picks a kernel by
-//! CPU, and the kernels round differently. For the same reason `exp` and `log` are `libm`'s.
+//! It samples through a Cholesky factor, which is far cheaper than an eigendecomposition. `exp`,
+//! `log` and `pow` are `libm`'s, since the system's vary by CPU.
 
-use crate::qd::luck::Luck;
+mod rates;
+mod triangular;
+
+use crate::qd::luck::normals;
 use nalgebra::{Cholesky, DMatrix, DVector};
+use rates::Rates;
+use seta_core::Stream;
+use triangular::{lower_product, rank_one};
 
 /// The search is spent when its widest spread is below this,
 const LEAST_SPREAD: f64 = 1e-11;
@@ -23,8 +28,8 @@ pub(super) struct CmaEs {
     sigma: f64,
     /// Only the lower triangle is kept.
     covariance: DMatrix<f64>,
-    /// The lower Cholesky factor of a recent covariance.
-    factor: DMatrix<f64>,
+    /// The lower Cholesky factor of a recent covariance, as precise as a solution.
+    factor: DMatrix<f32>,
     ill_conditioned: bool,
     sigma_path: DVector<f64>,
     covariance_path: DVector<f64>,
@@ -61,13 +66,24 @@ impl CmaEs {
         *self = Self::new(start, self.first_sigma, self.rates.batch_size);
     }
 
-    pub fn sample(&self, luck: &mut Luck) -> Generation {
-        let (length, count) = (self.mean.len(), self.rates.batch_size);
-        let draws = DMatrix::from_vec(length, count, luck.normals(length * count)).cast();
-        let mut steps = DMatrix::zeros(length, count);
-        for (mut step, draw) in steps.column_iter_mut().zip(draws.column_iter()) {
-            step.gemv(1.0, &self.factor, &draw, 0.0);
+    /// Narrows the distribution to at most these standard deviations, where they are above 0.
+    pub fn confine(&mut self, limits: impl Iterator<Item = f64>) {
+        for (index, limit) in limits.enumerate() {
+            let scale = limit / (self.sigma * self.covariance[(index, index)].sqrt());
+            if 0.0 < scale && scale < 1.0 {
+                self.covariance.row_mut(index).scale_mut(scale);
+                self.covariance.column_mut(index).scale_mut(scale);
+                self.factor.row_mut(index).scale_mut(scale as f32);
+                self.covariance_path[index] *= scale;
+            }
         }
+    }
+
+    pub fn sample(&self, stream: Stream) -> Generation {
+        let (length, count) = (self.mean.len(), self.rates.batch_size);
+        let draws = DMatrix::from_vec(length, count, normals(length * count, stream));
+        let steps = lower_product(&self.factor, &draws).cast();
+        let draws = draws.cast();
         Generation { draws, steps }
     }
 
@@ -113,11 +129,11 @@ impl CmaEs {
 
         let kept = 1.0 - rates.rank_one * (1.0 - lost) - rates.rank_mu;
         let path = &self.covariance_path;
-        self.covariance.syger(rates.rank_one, path, path, kept);
+        rank_one(&mut self.covariance, rates.rank_one, path.column(0), kept);
         for (&index, weight) in parents() {
             let step = generation.steps.column(index);
             let rate = rates.rank_mu * weight;
-            self.covariance.syger(rate, &step, &step, 1.0);
+            rank_one(&mut self.covariance, rate, step, 1.0);
         }
         if self.generations.is_multiple_of(rates.factor_every) {
             self.factorise();
@@ -129,9 +145,9 @@ impl CmaEs {
             self.ill_conditioned = true;
             return;
         };
-        self.factor = cholesky.unpack();
+        self.factor = cholesky.unpack().cast();
         // The variances and the squared pivots all lie between the extreme eigenvalues.
-        let pivot = self.factor.diagonal().min();
+        let pivot = f64::from(self.factor.diagonal().min());
         self.ill_conditioned = self.covariance.diagonal().max() > MOST_CONDITION * pivot * pivot;
     }
 
@@ -145,47 +161,5 @@ impl CmaEs {
 impl Generation {
     pub fn len(&self) -> usize {
         self.draws.ncols()
-    }
-}
-
-/// Hansen's default parameters, in the form that pyribs uses.
-#[derive(Clone, Debug)]
-struct Rates {
-    batch_size: usize,
-    /// Of the better half, best first. They sum to 1.
-    weights: Vec<f64>,
-    effective_parents: f64,
-    sigma_path: f64,
-    covariance_path: f64,
-    rank_one: f64,
-    rank_mu: f64,
-    damping: f64,
-    /// Generations from one factorisation to the next; the covariance changes little in fewer.
-    factor_every: u64,
-}
-
-impl Rates {
-    fn new(length: usize, batch_size: usize) -> Self {
-        let (n, parents) = (length as f64, batch_size / 2);
-        let weight = |rank| libm::log((parents as f64 + 0.5) / rank as f64);
-        let total: f64 = (1..=parents).map(weight).sum();
-        let weights: Vec<f64> = (1..=parents).map(|rank| weight(rank) / total).collect();
-        let mu = 1.0 / weights.iter().map(|weight| weight * weight).sum::<f64>();
-        let sigma_path = (mu + 2.0) / (n + mu + 5.0);
-        let rank_one = 2.0 / ((n + 1.3) * (n + 1.3) + mu);
-        let rank_mu = 2.0 * (mu - 2.0 + 1.0 / mu) / ((n + 2.0) * (n + 2.0) + mu);
-        let rank_mu = rank_mu.min(1.0 - rank_one);
-        let crowd = ((mu - 1.0) / (n + 1.0)).sqrt() - 1.0;
-        Self {
-            batch_size,
-            weights,
-            effective_parents: mu,
-            sigma_path,
-            covariance_path: (4.0 + mu / n) / (n + 4.0 + 2.0 * mu / n),
-            rank_one,
-            rank_mu,
-            damping: 1.0 + 2.0 * crowd.max(0.0) + sigma_path,
-            factor_every: (0.5 / (n * (rank_one + rank_mu))) as u64 + 1,
-        }
     }
 }

@@ -1,0 +1,32 @@
+//! Products with lower triangular matrices, to the same bits on any CPU.
+//!
+//! The library's product of two matrices picks a kernel by CPU, and its kernels round differently.
+//! Its products with a vector are plain loops, which are compiled here for wider vectors too.
+
+use multiversion::multiversion;
+use nalgebra::{DMatrix, DVectorView};
+
+/// A matrix is multiplied this many columns at a time, to skip most of its upper zeros.
+const PANEL: usize = 16;
+
+/// `lower` × `draws`.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn lower_product(lower: &DMatrix<f32>, draws: &DMatrix<f32>) -> DMatrix<f32> {
+    let (length, count) = draws.shape();
+    let mut steps = DMatrix::zeros(length, count);
+    for (mut step, draw) in steps.column_iter_mut().zip(draws.column_iter()) {
+        for first in (0..length).step_by(PANEL) {
+            let columns = first..length.min(first + PANEL);
+            let panel = lower.view_range(first.., columns.clone());
+            let mut rows = step.rows_range_mut(first..);
+            rows.gemv(1.0, &panel, &draw.rows_range(columns), 1.0);
+        }
+    }
+    steps
+}
+
+/// Sets the lower triangle to `kept` × itself + `rate` × `vector` × its transpose.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn rank_one(lower: &mut DMatrix<f64>, rate: f64, vector: DVectorView<f64>, kept: f64) {
+    lower.syger(rate, &vector, &vector, kept);
+}
