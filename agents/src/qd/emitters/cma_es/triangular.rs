@@ -30,3 +30,28 @@ pub(super) fn lower_product(lower: &DMatrix<f32>, draws: &DMatrix<f32>) -> DMatr
 pub(super) fn rank_one(lower: &mut DMatrix<f64>, rate: f64, vector: DVectorView<f64>, kept: f64) {
     lower.syger(rate, &vector, &vector, kept);
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::qd::luck::normals;
+    use seta_core::Stream;
+
+    #[test]
+    fn wide_vectors_and_panels_change_no_bit() {
+        let random = |columns, seed| {
+            DMatrix::from_vec(37, columns, normals(37 * columns, Stream::new(seed)))
+        };
+        let (lower, draws) = (random(37, 1).lower_triangle(), random(5, 2));
+        let steps = lower_product(&lower, &draws);
+        for (step, draw) in steps.column_iter().zip(draws.column_iter()) {
+            assert_eq!(step.into_owned(), &lower * draw);
+        }
+
+        let (mut wide, mut plain) = (lower.clone().cast(), lower.cast());
+        let vector = draws.cast::<f64>();
+        rank_one(&mut wide, 0.3, vector.column(0), 0.9);
+        plain.syger(0.3, &vector.column(0), &vector.column(0), 0.9);
+        assert_eq!(wide, plain);
+    }
+}
