@@ -1,7 +1,7 @@
 """The sphere benchmark in pyribs: `peer.py ALGORITHM SEED ITERATIONS` prints JSON.
 
-It takes the fastest form that was found: a compiled objective, 32-bit solutions,
-and one emitter for the whole batch where the algorithm allows it.
+To be as fast as pyribs can, it compiles the objective, and gives the whole batch to
+one emitter where the algorithm allows. Solutions have 32 bits, as Seta's do.
 """
 
 import json
