@@ -3,13 +3,14 @@
 use super::chart::undo;
 use super::cover::{rounded, within};
 use super::map::Map;
-use super::regions::Window;
+use super::regions::{Regions, Window};
 use super::shape::{Bounds, Shape};
 use super::value::{Table, Value};
 use super::{Notes, Result};
 use crate::patrol::walk::distance;
 use crate::patrol::{Ground, Point, Terrain};
 use seta_core::Frame;
+use std::cell::OnceCell;
 
 /// How many cells a point is moved to get out of a barrier that only rounding put it in.
 const NUDGE: usize = 2;
@@ -20,6 +21,7 @@ pub struct Layout<'a> {
     origin: Point,
     map: &'a Map<'a>,
     barriers: Vec<(Bounds, &'a Shape)>,
+    walkable: OnceCell<Regions>,
 }
 
 impl<'a> Layout<'a> {
@@ -39,6 +41,7 @@ impl<'a> Layout<'a> {
             origin: grid.origin,
             map,
             barriers: map.barriers().filter_map(bounded).collect(),
+            walkable: OnceCell::new(),
         })
     }
 
@@ -55,6 +58,12 @@ impl<'a> Layout<'a> {
 
     pub fn cell(&self, at: Point) -> usize {
         self.ground.cell_at(within(&self.ground, at)).unwrap_or(0)
+    }
+
+    pub fn guards_can_walk(&self, from: Point, to: Point) -> bool {
+        let find = || Regions::of(&self.ground, |terrain| !terrain.stops_guards);
+        let labels = &self.walkable.get_or_init(find).labels;
+        labels[self.cell(from)] == labels[self.cell(to)]
     }
 
     /// As [`Layout::on_ground`], with a message about `what` at `value` if it is not.

@@ -1,6 +1,11 @@
 //! A guard's route: typed waypoints, a GeoJSON line or a GPX recording.
 
+mod fit;
+mod gpx;
 mod line;
+mod noise;
+mod round;
+mod snap;
 
 use super::chart::Chart;
 use super::files::{Files, Link};
@@ -9,12 +14,15 @@ use super::layout::Layout;
 use super::value::{Keys, SPEED, TIME, Value, nearest};
 use super::{Notes, Result};
 use crate::patrol::{Point, Stop, Terrain};
+use gpx::Gpx;
+use round::Round;
 use std::collections::hash_map::{Entry, HashMap};
 use std::path::PathBuf;
+use std::rc::Rc;
 
-/// In one route, and in all the routes of a site file, where a recording counts every point.
+/// In one route, and in all the routes of a site file.
 const MAX_WAYPOINTS: usize = 10_000;
-const MAX_POINTS: usize = 1_000_000;
+const MAX_POINTS: usize = 200_000;
 const WALKING_SPEED: f64 = 1.4;
 const UNTIED: &str = "the route is in latitude and longitude, but the map is not; tie the map to \
                       the Earth with two [[control]] points, each with `at`, `lat` and `lon`";
@@ -24,6 +32,8 @@ const FILE_KEYS: Keys = &["file", "name|feature|track"];
 /// On the plane, before there is a ground to walk it on.
 pub enum Route<'a> {
     Waypoints(Vec<Waypoint<'a>>),
+    /// With the name of its file.
+    Recorded(Rc<Round>, Value<'a>),
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +57,8 @@ pub struct Walker {
 #[derive(Default)]
 pub struct Routes {
     lines: HashMap<PathBuf, Collection>,
+    recordings: HashMap<PathBuf, Gpx>,
+    rounds: HashMap<(PathBuf, Option<String>), Rc<Round>>,
     points: usize,
 }
 
@@ -59,7 +71,7 @@ impl Routes {
     ) -> Result<Route<'a>> {
         let route = if value.is_text() {
             self.load(files.link(value)?, None, chart, files)?
-        } else if value.is_table() && value.table(WAYPOINT_KEYS).is_err() {
+        } else if value.is_table() {
             let table = value.table(FILE_KEYS)?;
             let link = files.link(table.need("file", "\"round.gpx\"")?)?;
             self.load(link, table.name()?.as_deref(), chart, files)?
@@ -104,8 +116,39 @@ impl Routes {
                 let points = line::points(collection, name, &link, chart)?;
                 Ok(Route::Waypoints(points.into_iter().map(waypoint).collect()))
             }
+            "gpx" => {
+                let key = (link.path.clone(), name.map(str::to_owned));
+                if !self.rounds.contains_key(&key) {
+                    let round = self.round(&link, name, chart, files)?;
+                    self.rounds.insert(key.clone(), Rc::new(round));
+                }
+                Ok(Route::Recorded(self.rounds[&key].clone(), link.value))
+            }
             _ => Err(link.error("unknown kind of route; use a .gpx or .geojson file, or points")),
         }
+    }
+
+    fn round(
+        &mut self,
+        link: &Link,
+        name: Option<&str>,
+        chart: &Chart,
+        files: &mut Files,
+    ) -> Result<Round> {
+        let gpx = match self.recordings.entry(link.path.clone()) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(Gpx::parse(link, files.text(link)?)?),
+        };
+        let track = gpx.track(name, link)?;
+        let earth = chart.earth.ok_or_else(|| link.error(UNTIED))?;
+        let round = Round::new(&track, earth);
+        let round =
+            round.map_err(|(index, message)| gpx.fault(link, &track.fixes[index], message))?;
+        if round.knots.len() > MAX_WAYPOINTS {
+            let cause = format!("the track is over the limit of {MAX_WAYPOINTS} corners");
+            return Err(link.error(format!("{cause}; cut it to one round")));
+        }
+        Ok(round)
     }
 }
 
@@ -113,6 +156,7 @@ impl Route<'_> {
     pub fn points(&self) -> Vec<Point> {
         match self {
             Self::Waypoints(waypoints) => waypoints.iter().map(|waypoint| waypoint.at).collect(),
+            Self::Recorded(round, _) => round.knots.iter().map(|knot| knot.at).collect(),
         }
     }
 
@@ -127,6 +171,7 @@ impl Route<'_> {
                 }
                 placed
             }
+            Self::Recorded(round, value) => snap::waypoints(round, *value, layout, walker, notes)?,
         };
         let mut waypoints = merged(placed);
         if walker.reverse {

@@ -1,0 +1,100 @@
+//! How much a recorded position jitters, and the fixes that are plainly wrong.
+
+use crate::patrol::Point;
+use crate::patrol::read::cover::between;
+use crate::patrol::walk::distance;
+
+/// In seconds. Over a longer lag a guard's own turns would pass for noise; a shorter one would
+/// miss the noise that wanders.
+const LAG: f64 = 4.0;
+/// Fixes further apart than this many seconds show the route's corners rather than noise.
+const SPARSE: f64 = 12.0;
+const FEWEST: usize = 16;
+/// The lower quartile of the distance that noise of deviation 1 on both axes gives.
+const QUARTILE: f64 = 0.7585;
+/// In metres: less is rounding, and more is no position at all.
+pub const CLEAN: f64 = 0.05;
+const WORST: f64 = 10.0;
+
+#[derive(Clone, Copy)]
+pub struct Sample {
+    pub time: f64,
+    pub at: Point,
+}
+
+#[derive(Clone, Copy)]
+pub struct Noise {
+    /// In metres, on each axis.
+    pub deviation: f64,
+    /// How many fixes in a row share one error.
+    pub memory: f64,
+}
+
+impl Noise {
+    pub const NONE: Self = Self {
+        deviation: CLEAN,
+        memory: 1.0,
+    };
+
+    pub fn of(samples: &[Sample]) -> Self {
+        let gaps = samples.windows(2).map(|pair| pair[1].time - pair[0].time);
+        let gap = quantile(gaps, 0.5);
+        if samples.len() < FEWEST || gap > SPARSE {
+            return Self::NONE;
+        }
+        let lag = ((LAG / gap).round() as usize).clamp(1, samples.len() / 8);
+        let [short, long] = [1, lag].map(|lag| deviation(samples, lag).max(CLEAN));
+        // Turns bend a smooth track over the long lag, but leave it straight over the short one.
+        let long = long.min(short * lag as f64);
+        if short == CLEAN {
+            return Self::NONE;
+        }
+        Self {
+            deviation: long.max(short).min(WORST),
+            memory: (long / short).powi(2).clamp(1.0, 4.0),
+        }
+    }
+
+    pub fn is_some(self) -> bool {
+        self.deviation > CLEAN
+    }
+
+    /// Without the lone fixes that leap away from their neighbours and back, as echoes cause.
+    pub fn without_leaps(self, samples: &[Sample]) -> Vec<Sample> {
+        let is_sound = |&(index, sample): &(usize, &Sample)| {
+            let first = index.saturating_sub(2).min(samples.len() - 5);
+            let near = &samples[first..first + 5];
+            let middle = [0, 1].map(|axis| quantile(near.iter().map(|s| s.at[axis]), 0.5));
+            let hops = near.windows(2).map(|pair| distance(pair[0].at, pair[1].at));
+            let allowed = 5.0 * self.deviation.max(1.0) + 3.0 * quantile(hops, 0.3);
+            near[4].time - near[0].time > 4.0 * SPARSE || distance(sample.at, middle) <= allowed
+        };
+        if samples.len() < FEWEST {
+            return samples.to_vec();
+        }
+        let sound = samples.iter().enumerate().filter(is_sound);
+        sound.map(|(_, sample)| *sample).collect()
+    }
+}
+
+/// From how far fixes lie off the line between those `lag` before and after. A low quantile keeps
+/// clear of the ones at turns.
+fn deviation(samples: &[Sample], lag: usize) -> f64 {
+    let miss = |run: &[Sample]| {
+        let [before, own, after] = [run[0], run[lag], run[2 * lag]];
+        let share = (own.time - before.time) / (after.time - before.time);
+        let spread = (1.0 + share.powi(2) + (1.0 - share).powi(2)).sqrt();
+        // A receiver that holds its position while it stands says nothing of its noise.
+        (before.at != after.at)
+            .then(|| distance(own.at, between(before.at, after.at, share)) / spread)
+    };
+    quantile(samples.windows(2 * lag + 1).filter_map(miss), 0.25) / QUARTILE
+}
+
+/// 0 if there are no values.
+pub fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
+    let mut values: Vec<_> = values.collect();
+    values.sort_by(f64::total_cmp);
+    let rank = (values.len() as f64 * share) as usize;
+    values.get(rank).copied().unwrap_or(0.0)
+}
