@@ -57,6 +57,11 @@ impl<'a> Atlas<'a> {
         self.flood.cost[cell].is_finite()
     }
 
+    /// The number of the hub that is nearest to a cell.
+    pub(super) fn hub(&self, cell: usize) -> usize {
+        self.flood.source[cell] as usize
+    }
+
     /// The cost of the way from each cell to this one.
     pub(super) fn costs_to(&self, cell: usize) -> Vec<f32> {
         self.costs.flood(&[cell]).cost
@@ -69,7 +74,7 @@ impl<'a> Atlas<'a> {
             return None;
         }
         let mut cells = self.to_hub(from);
-        let [mut hub, goal] = [from, leg.to].map(|cell| self.flood.source[cell] as usize);
+        let [mut hub, goal] = [from, leg.to].map(|cell| self.hub(cell));
         let signposts = self.signposts[goal].get_or_init(|| self.signposts_to(goal));
         let mut way = self.priced(&cells);
         while hub != goal {

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use seta_core::Stream;
-use seta_envs::patrol::{Point, Site, distance};
+use seta_envs::patrol::{Point, Site, between, distance};
 
 pub(super) struct Breeder<'a> {
     atlas: &'a Atlas<'a>,
@@ -73,6 +73,38 @@ impl<'a> Breeder<'a> {
         .settle(world)
     }
 
+    /// Follows a parent up to a tick, then makes a few random moves and waits, and ends by the
+    /// cheapest way.
+    pub fn explore(&mut self, parent: &Script, tick: i32, window: i32) -> Option<Script> {
+        let (begun, mut here) = parent.at(self.site, tick);
+        let mut draft = parent.draft(|_, leg| leg.pinned());
+        let way = usize::from(begun > parent.turn);
+        let legs = &mut draft.ways[way];
+        let goal = legs.last().map_or(here, |leg| leg.to);
+        legs.truncate(begun - way * parent.turn);
+        if let Some(last) = legs.last_mut() {
+            last.to = here;
+        }
+        legs.push(Leg { leave: tick, ..Leg::to(here) });
+        for _ in 0..self.luck.random_range(0..=4) {
+            if let Some(to) = self.near(here) {
+                let leg = Leg { wait: self.any_wait(window), ..Leg::to(to) };
+                legs.extend(self.go(here, leg)?);
+                here = to;
+            }
+        }
+        legs.extend(self.atlas.route(here, Leg { wait: self.any_wait(window), ..Leg::to(goal) })?);
+        if way == 0 {
+            draft.ways[1].iter_mut().for_each(|leg| leg.leave = 0);
+        }
+        self.atlas.settle(draft)
+    }
+
+    /// Half of all waits are none.
+    fn any_wait(&mut self, window: i32) -> i32 {
+        if self.luck.random() { self.scale(f64::from(window) / 2.0) as i32 } else { 0 }
+    }
+
     /// One change to a parent. `trouble` is an episode in which it failed, and `window` the ticks
     /// over which a start may move.
     pub fn vary(
@@ -118,7 +150,7 @@ impl<'a> Breeder<'a> {
         }
         let [from, to] = lines[leg];
         let share = (along / distance(lines[leg])).clamp(0.0, 1.0);
-        let cell = self.open([0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share));
+        let cell = self.open(between([from, to], share));
         let splits = |cell: &usize| ![parent.before(leg), parent.legs[leg].to].contains(cell);
         let Some(cell) = cell.filter(splits).filter(|_| self.luck.random_bool(0.5)) else {
             return Some((parent.clone(), leg));
@@ -179,11 +211,7 @@ impl<'a> Breeder<'a> {
             parent.legs[self.luck.random_range(at..=last)].to
         };
         let via = (0..4).find_map(|_| self.near(beside))?;
-        let wait = if self.luck.random_bool(0.5) {
-            self.scale(f64::from(window) / 2.0) as i32
-        } else {
-            0
-        };
+        let wait = self.any_wait(window);
         let mut legs = self.go(
             from,
             Leg {

@@ -1,7 +1,7 @@
 //! A script's trajectory as a few numbers, by which novelty is measured.
 
 use super::{Approaches, Outcome, Script};
-use seta_envs::patrol::distance;
+use seta_envs::patrol::{between, distance};
 
 /// Places along the way, and then the time.
 const PLACES: usize = 5;
@@ -23,7 +23,7 @@ pub fn course(script: &Script, end: Option<Outcome>, approaches: &Approaches) ->
         let mut at = site.ground.middle(script.entry);
         for &[from, to] in &lines {
             let share = (along / distance([from, to])).min(1.0);
-            at = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
+            at = between([from, to], share);
             along -= distance([from, to]);
             if along <= 0.0 {
                 break;

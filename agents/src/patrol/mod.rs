@@ -10,6 +10,7 @@ mod costs;
 pub mod course;
 mod episode;
 mod exact;
+mod frontier;
 #[cfg(feature = "gpu")]
 mod gpu;
 mod intruders;

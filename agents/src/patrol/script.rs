@@ -3,7 +3,7 @@
 use super::kernel::{Brief, Stride};
 use crate::perturb::Dose;
 use seta_envs::patrol::sim::layout::NONE;
-use seta_envs::patrol::{Point, Site, World, distance};
+use seta_envs::patrol::{Point, Site, World, between, distance};
 
 /// The time in which an intruder makes good a drift, in seconds.
 const STEERING: f64 = 2.0;
@@ -183,6 +183,18 @@ impl Script {
     pub fn before(&self, leg: usize) -> usize {
         leg.checked_sub(1)
             .map_or(self.entry, |before| self.legs[before].to)
+    }
+
+    /// How many legs it has begun before a tick, and about where it is due then.
+    pub(super) fn at(&self, site: &Site, tick: i32) -> (usize, usize) {
+        let begun = self.legs.partition_point(|leg| leg.leave < tick);
+        let Some(number) = begun.checked_sub(1) else {
+            return (0, self.entry);
+        };
+        let (leg, from) = (&self.legs[number], self.before(number));
+        let share = (f64::from(tick - leg.leave) / f64::from(leg.ticks(site, from))).min(1.0);
+        let [from, to] = [from, leg.to].map(|cell| site.ground.middle(cell));
+        (begun, site.ground.cell_at(between([from, to], share)).unwrap_or(leg.to))
     }
 
     /// The ends of each leg.

@@ -3,6 +3,7 @@
 //! A script differs in length from the next, so the archives hold its number, not the script.
 
 use super::breed::Breeder;
+use super::frontier::{Foothold, Frontier};
 use super::runner::share;
 use super::{Approaches, Atlas, Outcome, Runner, Script, Sortie, polish};
 use crate::perturb::Dose;
@@ -11,7 +12,9 @@ use rand::RngExt;
 use rayon::prelude::*;
 use seta_core::{Errors, RunError, Stream};
 
-const BATCH: u64 = 256;
+const BATCH: usize = 256;
+/// The share of a batch that goes on from the frontier while nobody has got through.
+const EXPLORING: f64 = 0.75;
 /// Elites are played again after this many batches.
 const REVIEW_EVERY: usize = 12;
 /// Episodes that a script first gets, and how far they may fall short of the elite's score.
@@ -39,6 +42,7 @@ pub struct Search<'a> {
     /// By niche. An objective under 1 is how far a failure got; one over it is 1 plus a score.
     elites: Grid,
     stones: Unstructured,
+    frontier: Frontier,
     /// By niche, the finds that did best in reviews, best first.
     finalists: Vec<Vec<(f64, usize)>>,
 }
@@ -81,6 +85,7 @@ impl<'a> Search<'a> {
             elites: Grid::new(1, &[Axis::new(-0.5..=niches as f32 - 0.5, niches)])?,
             stones: Unstructured::new(1, super::course::LENGTH, STONE_NOVELTY)?
                 .with_capacity(STONES)?,
+            frontier: Frontier::new(atlas, approaches.horizon),
             finalists: vec![Vec::new(); niches],
         })
     }
@@ -97,11 +102,7 @@ impl<'a> Search<'a> {
         let mut settled = false;
         for batch in 1..=batches {
             if !settled {
-                let stream = self.stream.purpose("breeding").number(self.round);
-                let children = (0..BATCH)
-                    .into_par_iter()
-                    .filter_map(|child| self.breed(stream.number(child)));
-                self.offer(children.collect())?;
+                self.generation()?;
                 if batch % REVIEW_EVERY == 0 {
                     self.review()?;
                     let sure = self
@@ -133,6 +134,36 @@ impl<'a> Search<'a> {
                 .collect(),
             attempts: failed.map(|elite| script(number(elite))).collect(),
         })
+    }
+
+    /// The same search without seeds, up to the first script that gets through.
+    pub fn run_until_through(mut self, batches: usize) -> Result<Option<Script>, RunError> {
+        self.offer(self.approaches.dashes())?;
+        for _ in 0..batches {
+            if !self.elites.best().is_some_and(has_succeeded) {
+                self.generation()?;
+            }
+        }
+        let best = self.elites.best().filter(|best| has_succeeded(best));
+        Ok(best.map(|best| self.finds[number(best)].script.clone()))
+    }
+
+    fn generation(&mut self) -> Result<(), RunError> {
+        let stream = self.stream.purpose("breeding").number(self.round);
+        let luck = &mut Breeder::new(self.atlas, stream.purpose("frontier")).luck;
+        let open = self.elites.elites().iter().filter(|elite| has_succeeded(elite)).count();
+        let shut = 1.0 - open as f64 / self.approaches.niches() as f64;
+        let exploring = if open == 0 { EXPLORING } else { EXPLORING * shut / 2.0 };
+        let foothold = |_| luck.random_bool(exploring).then(|| self.frontier.pick(luck)).flatten();
+        let footholds: Vec<_> = (0..BATCH).map(foothold).collect();
+        let child = |(child, foothold): (usize, Option<Foothold>)| {
+            let stream = stream.number(child as u64);
+            let Some(Foothold { find, tick, .. }) = foothold else {
+                return self.breed(stream);
+            };
+            Breeder::new(self.atlas, stream).explore(&self.finds[find].script, tick, self.approaches.window)
+        };
+        self.offer(footholds.into_par_iter().enumerate().filter_map(child).collect())
     }
 
     fn breed(&self, stream: Stream) -> Option<Script> {
@@ -235,6 +266,7 @@ impl<'a> Search<'a> {
             if let (Some(outcome), false) = (trouble, through.contains(&index)) {
                 let course = super::course::course(script, Some(outcome), self.approaches);
                 kept |= self.stones.insert(&handle, objective, &course)?.status != Status::Rejected;
+                kept |= self.frontier.note(self.finds.len(), script, outcome.tick, self.atlas);
             }
             if kept {
                 self.finds.push(Find {

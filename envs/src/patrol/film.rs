@@ -1,7 +1,7 @@
 //! Cuts a watcher's motion into poses, one a tick, and notes which poses see each cell.
 
 use super::sight::{Cone, Sight};
-use super::{Ground, Passage, Point};
+use super::{Ground, Passage, Point, between};
 use std::ops::Range;
 
 /// A watcher who moves is sampled this often, in cells.
@@ -57,10 +57,8 @@ impl Motion {
     }
 
     fn at(&self, share: f64) -> (Point, f64) {
-        let between = |from: f64, to: f64| from + (to - from) * share;
-        let [from, to] = self.way;
-        let at = [between(from[0], to[0]), between(from[1], to[1])];
-        (at, between(self.facing[0], self.facing[1]))
+        let [from, to] = self.facing;
+        (between(self.way, share), from + (to - from) * share)
     }
 }
 

@@ -3,6 +3,17 @@
 /// In cells from the top left corner of the ground: x to the right, y down.
 pub type Point = [f64; 2];
 
+pub fn distance([from, to]: [Point; 2]) -> f64 {
+    // Unlike `hypot`, this gives the same bits on every platform.
+    let [x, y] = [to[0] - from[0], to[1] - from[1]];
+    (x * x + y * y).sqrt()
+}
+
+/// The point that lies a share of the way along a line.
+pub fn between([from, to]: [Point; 2], share: f64) -> Point {
+    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ground {
     pub width: usize,

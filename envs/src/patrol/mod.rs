@@ -1,6 +1,7 @@
 //! A guarded site, seen from above. `docs/patrols.md` describes the world, and `docs/sites.md` its
 //! files.
 
+mod barrier;
 mod clock;
 mod env;
 mod film;
@@ -18,13 +19,14 @@ mod world;
 
 pub use env::Intrusion;
 pub use film::Pose;
-pub use ground::{Ground, Passage, Point, Terrain};
+pub use ground::{Ground, Passage, Point, Terrain, between, distance};
 pub use read::SiteFile;
 pub use rota::Rota;
 pub use shift::Shift;
 pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};
-pub use watcher::{Watcher, distance};
-pub use world::{Barrier, Exposure, World};
+pub use watcher::Watcher;
+pub use barrier::Barrier;
+pub use world::{Exposure, World};
 
 /// Recorded with results. It rises when the same file would play differently.
 pub const VERSION: &str = "patrol-v1";

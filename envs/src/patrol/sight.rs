@@ -1,12 +1,14 @@
 //! Which cells a cone of vision falls on. A cell counts if any part of it is in view, so a cone
 //! has no holes, however narrow it is.
 
-use super::{Ground, Passage, Point, Terrain};
+use super::{Barrier, Ground, Passage, Point, Terrain};
 use std::ops::Range;
 
 /// Slopes closer than this hold no ray between them. That shuts a corner where two walls touch.
 const NO_WIDTH: f64 = 1e-9;
 const HAIR: f64 = 1e-6;
+/// What is thicker than this many cells is a thicket, not a door.
+const MAX_DOOR_DEPTH: i32 = 24;
 
 /// A ground, as the runs of cells in each row that sight passes through.
 pub(super) struct Sight<'a> {
@@ -14,6 +16,9 @@ pub(super) struct Sight<'a> {
     doors_shut: Vec<Vec<[f64; 2]>>,
     /// For a guard who is in a doorway.
     doors_open: Vec<Vec<[f64; 2]>>,
+    /// The runs of the doors themselves, and how many cells lie behind the face of one.
+    doors: Vec<Vec<[f64; 2]>>,
+    door_depth: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,9 +31,14 @@ pub(super) struct Cone {
 }
 
 impl<'a> Sight<'a> {
-    pub fn new(ground: &'a Ground) -> Self {
+    pub fn new(ground: &'a Ground, barriers: &[Barrier]) -> Self {
+        let is_door = |terrain: &Terrain| terrain.stops_sight && terrain.passage != Passage::Never;
+        let doors = ground.terrains.iter().zip(barriers).filter(|(terrain, _)| is_door(terrain));
+        let thickness = doors.map(|(_, barrier)| barrier.thickness).max();
         Self {
             ground,
+            doors: runs(ground, is_door),
+            door_depth: (thickness.unwrap_or(0) - 1).clamp(0, MAX_DOOR_DEPTH) as usize,
             doors_shut: runs(ground, |terrain| !terrain.stops_sight),
             doors_open: runs(ground, |terrain| {
                 !terrain.stops_sight || terrain.passage != Passage::Never
@@ -36,9 +46,28 @@ impl<'a> Sight<'a> {
         }
     }
 
-    /// Calls `light` with rows and columns in view, which may overlap. They include the walls and
-    /// doors that the view ends on.
+    /// Calls `light` with rows and columns in view, which may overlap. They include the walls that
+    /// the view ends on, and the whole thickness of a door, so that nobody can hide inside one.
     pub fn view(&self, cone: Cone, mut light: impl FnMut(usize, Range<usize>)) {
+        let depth = self.door_depth;
+        self.cast(cone, |row, columns| {
+            for face in self.doors_in(row, columns.clone()) {
+                for row in row.saturating_sub(depth)..(row + depth + 1).min(self.ground.height) {
+                    let behind = face.start.saturating_sub(depth)..face.end + depth;
+                    self.doors_in(row, behind).for_each(|columns| light(row, columns));
+                }
+            }
+            light(row, columns);
+        });
+    }
+
+    fn doors_in(&self, row: usize, columns: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let runs = self.doors[row].iter();
+        runs.map(move |&[start, end]| columns.start.max(start as usize)..columns.end.min(end as usize))
+            .filter(|shared| !shared.is_empty())
+    }
+
+    fn cast(&self, cone: Cone, mut light: impl FnMut(usize, Range<usize>)) {
         let ground = self.ground;
         let Some(own) = ground.cell_at(cone.eye) else {
             return;

@@ -3,7 +3,7 @@
 use super::film::{Film, Glance, Motion, Pose};
 use super::sight::Sight;
 use super::sim::layout::{CERTAIN, Leg, POSE_BITS};
-use super::{Camera, Ground, Guard, Point, Sensor, Site};
+use super::{Camera, Ground, Guard, Point, Sensor, Site, distance};
 use seta_core::{Role, RunError};
 
 /// A round is refused if filming it would take more rows of cones than this, about a minute.
@@ -263,8 +263,3 @@ fn seconds(motions: &[Motion]) -> f64 {
     motions.iter().map(|motion| motion.seconds).sum()
 }
 
-pub fn distance([from, to]: [Point; 2]) -> f64 {
-    // Unlike `hypot`, this gives the same bits on every platform.
-    let [x, y] = [to[0] - from[0], to[1] - from[1]];
-    (x * x + y * y).sqrt()
-}

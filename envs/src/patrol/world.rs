@@ -1,12 +1,12 @@
 //! A site under one patrol, packed into the words that the step function reads.
 
+use super::barrier::{Barrier, barriers};
 use super::sight::Sight;
 use super::sim::layout::*;
 use super::watcher::{Watcher, chance};
-use super::{Ground, Passage, Patrol, Point, Site};
+use super::{Ground, Patrol, Point, Site};
 use rayon::prelude::*;
 use seta_core::{RunError, Stream};
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 const MAX_WATCHERS: usize = 1 << (31 - POSE_BITS);
@@ -23,15 +23,6 @@ pub struct World {
     words: Vec<i32>,
 }
 
-/// What a terrain means for the intruder.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Barrier {
-    /// Ticks that it holds the intruder for; [`NONE`] if it cannot be passed.
-    pub delay: i32,
-    /// How many cells the intruder may go inside it for that.
-    pub reach: i32,
-}
-
 /// A run of a watcher's poses that see some cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Exposure {
@@ -42,7 +33,8 @@ pub struct Exposure {
 
 impl World {
     pub fn new(site: &Arc<Site>, patrol: &Patrol) -> Result<Self, RunError> {
-        let sight = Sight::new(&site.ground);
+        let barriers = barriers(site);
+        let sight = Sight::new(&site.ground, &barriers);
         let cameras: Vec<_> = site.cameras.iter().chain(&patrol.cameras).collect();
         let sensors = site.sensors.iter().chain(&patrol.sensors);
         if patrol.guards.len() + cameras.len() + sensors.clone().count() > MAX_WATCHERS {
@@ -72,7 +64,7 @@ impl World {
 
         let mut world = Self {
             site: site.clone(),
-            barriers: barriers(site),
+            barriers,
             watchers,
             head: Head::default(),
             words: vec![0; Head::WORDS],
@@ -269,43 +261,3 @@ impl World {
     }
 }
 
-/// One delay pays for a slanting way through the thickest part of a terrain.
-fn barriers(site: &Site) -> Vec<Barrier> {
-    let ground = &site.ground;
-    let mut barriers: Vec<_> = ground
-        .terrains
-        .iter()
-        .map(|terrain| Barrier {
-            delay: match terrain.passage {
-                Passage::Free => 0,
-                Passage::Slow(seconds) => site.ticks(seconds),
-                Passage::Never => NONE,
-            },
-            reach: 0,
-        })
-        .collect();
-    let delay = |barriers: &[Barrier], cell: usize| barriers[usize::from(ground.cells[cell])].delay;
-    let mut met = vec![false; ground.cells.len()];
-    let mut queue = VecDeque::new();
-    for cell in (0..ground.cells.len()).filter(|&cell| delay(&barriers, cell) > 0) {
-        let other = |next: usize| {
-            ground.cells[next] != ground.cells[cell] && delay(&barriers, next) != NONE
-        };
-        if ground.sides(cell).any(other) {
-            met[cell] = true;
-            queue.push_back((cell, 1));
-        }
-    }
-    while let Some((cell, depth)) = queue.pop_front() {
-        barriers[usize::from(ground.cells[cell])].reach = 3 * depth + 1;
-        for next in ground
-            .sides(cell)
-            .filter(|&next| ground.cells[next] == ground.cells[cell])
-        {
-            if !std::mem::replace(&mut met[next], true) {
-                queue.push_back((next, depth + 1));
-            }
-        }
-    }
-    barriers
-}

@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use seta_agents::patrol::Script;
 use seta_core::Stream;
-use seta_envs::patrol::{Camera, Guard, Passage, Patrol, Point, Site, Stop, distance};
+use seta_envs::patrol::{Camera, Guard, Passage, Patrol, Point, Site, Stop, between, distance};
 
 /// A round may grow to this many times its first length, so that it stays much the same duty.
 const LONGEST: f64 = 1.25;
@@ -78,7 +78,7 @@ impl Changer<'_> {
                     luck.random_range(0.1f64..1.5).min(1.0),
                 );
                 let at =
-                    self.free([0, 1].map(|axis| from[axis] + (haunt[axis] - from[axis]) * share))?;
+                    self.free(between([from, haunt], share))?;
                 if kind < 8 || count == 1 {
                     guard.stops[stop].at = at;
                 } else {
