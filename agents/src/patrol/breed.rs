@@ -85,24 +85,40 @@ impl<'a> Breeder<'a> {
         if let Some(last) = legs.last_mut() {
             last.to = here;
         }
-        legs.push(Leg { leave: tick, ..Leg::to(here) });
+        legs.push(Leg {
+            leave: tick,
+            ..Leg::to(here)
+        });
         for _ in 0..self.luck.random_range(0..=4) {
             if let Some(to) = self.near(here) {
-                let leg = Leg { wait: self.any_wait(window), ..Leg::to(to) };
+                let leg = Leg {
+                    wait: self.any_wait(window),
+                    ..Leg::to(to)
+                };
                 legs.extend(self.go(here, leg)?);
                 here = to;
             }
         }
-        legs.extend(self.atlas.route(here, Leg { wait: self.any_wait(window), ..Leg::to(goal) })?);
+        legs.extend(self.atlas.route(
+            here,
+            Leg {
+                wait: self.any_wait(window),
+                ..Leg::to(goal)
+            },
+        )?);
         if way == 0 {
             draft.ways[1].iter_mut().for_each(|leg| leg.leave = 0);
         }
         self.atlas.settle(draft)
     }
 
-    /// Half of all waits are none.
+    /// None, any length, or more likely a short one.
     fn any_wait(&mut self, window: i32) -> i32 {
-        if self.luck.random() { self.scale(f64::from(window) / 2.0) as i32 } else { 0 }
+        match self.luck.random_range(0..100) {
+            0..50 => 0,
+            50..65 => self.luck.random_range(0..=window / 2),
+            _ => self.scale(f64::from(window) / 2.0) as i32,
+        }
     }
 
     /// One change to a parent. `trouble` is an episode in which it failed, and `window` the ticks

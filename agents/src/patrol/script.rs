@@ -194,7 +194,12 @@ impl Script {
         let (leg, from) = (&self.legs[number], self.before(number));
         let share = (f64::from(tick - leg.leave) / f64::from(leg.ticks(site, from))).min(1.0);
         let [from, to] = [from, leg.to].map(|cell| site.ground.middle(cell));
-        (begun, site.ground.cell_at(between([from, to], share)).unwrap_or(leg.to))
+        (
+            begun,
+            site.ground
+                .cell_at(between([from, to], share))
+                .unwrap_or(leg.to),
+        )
     }
 
     /// The ends of each leg.

@@ -11,10 +11,11 @@ use crate::qd::{Archive, Axis, Elite, Grid, Reevaluation, Status, Unstructured};
 use rand::RngExt;
 use rayon::prelude::*;
 use seta_core::{Errors, RunError, Stream};
+use std::sync::Arc;
 
 const BATCH: usize = 256;
 /// The share of a batch that goes on from the frontier while nobody has got through.
-const EXPLORING: f64 = 0.75;
+const EXPLORING: f64 = 0.8;
 /// Elites are played again after this many batches.
 const REVIEW_EVERY: usize = 12;
 /// Episodes that a script first gets, and how far they may fall short of the elite's score.
@@ -23,8 +24,9 @@ const SCREEN_MARGIN: f64 = 0.12;
 /// Episodes for a score. A further quarter, with larger errors, tells sure scripts apart.
 const SCORE: usize = 24;
 const HARSH_SHARE: f64 = 0.1;
-/// What each leg takes from an objective, so that scripts stay simple.
+/// What each leg takes from an objective, and what a whole horizon inside the site does.
 const PER_LEG: f64 = 2e-4;
+const PER_HORIZON: f64 = 1e-2;
 const FINALISTS: usize = 3;
 /// Failed scripts are kept as stepping stones if they went somewhere new.
 const STONES: usize = 300;
@@ -48,7 +50,7 @@ pub struct Search<'a> {
 }
 
 struct Find {
-    script: Script,
+    script: Arc<Script>,
     trouble: Option<Outcome>,
 }
 
@@ -105,11 +107,9 @@ impl<'a> Search<'a> {
                 self.generation()?;
                 if batch % REVIEW_EVERY == 0 {
                     self.review()?;
-                    let sure = self
-                        .elites
-                        .elites()
-                        .iter()
-                        .filter(|elite| elite.objective > 1.99);
+                    let sure = self.elites.elites().iter().filter(|elite| {
+                        elite.objective + self.fuss(&self.finds[number(elite)].script) > 1.98
+                    });
                     settled = sure.count() == self.approaches.niches();
                 }
                 if batch == batches * 3 / 4 {
@@ -119,7 +119,7 @@ impl<'a> Search<'a> {
             progress();
         }
         self.review()?;
-        let script = |find: usize| self.finds[find].script.clone();
+        let script = |find: usize| Script::clone(&self.finds[find].script);
         let failed = self
             .elites
             .elites()
@@ -145,25 +145,44 @@ impl<'a> Search<'a> {
             }
         }
         let best = self.elites.best().filter(|best| has_succeeded(best));
-        Ok(best.map(|best| self.finds[number(best)].script.clone()))
+        Ok(best.map(|best| Script::clone(&self.finds[number(best)].script)))
     }
 
     fn generation(&mut self) -> Result<(), RunError> {
         let stream = self.stream.purpose("breeding").number(self.round);
         let luck = &mut Breeder::new(self.atlas, stream.purpose("frontier")).luck;
-        let open = self.elites.elites().iter().filter(|elite| has_succeeded(elite)).count();
+        let open = self
+            .elites
+            .elites()
+            .iter()
+            .filter(|elite| has_succeeded(elite))
+            .count();
         let shut = 1.0 - open as f64 / self.approaches.niches() as f64;
-        let exploring = if open == 0 { EXPLORING } else { EXPLORING * shut / 2.0 };
-        let foothold = |_| luck.random_bool(exploring).then(|| self.frontier.pick(luck)).flatten();
+        let exploring = if open == 0 {
+            EXPLORING
+        } else {
+            EXPLORING * shut / 2.0
+        };
+        let foothold = |_| {
+            luck.random_bool(exploring)
+                .then(|| self.frontier.pick(luck))
+                .flatten()
+        };
         let footholds: Vec<_> = (0..BATCH).map(foothold).collect();
         let child = |(child, foothold): (usize, Option<Foothold>)| {
             let stream = stream.number(child as u64);
-            let Some(Foothold { find, tick, .. }) = foothold else {
+            let Some(Foothold { script, tick, .. }) = foothold else {
                 return self.breed(stream);
             };
-            Breeder::new(self.atlas, stream).explore(&self.finds[find].script, tick, self.approaches.window)
+            Breeder::new(self.atlas, stream).explore(&script, tick, self.approaches.window)
         };
-        self.offer(footholds.into_par_iter().enumerate().filter_map(child).collect())
+        self.offer(
+            footholds
+                .into_par_iter()
+                .enumerate()
+                .filter_map(child)
+                .collect(),
+        )
     }
 
     fn breed(&self, stream: Stream) -> Option<Script> {
@@ -203,8 +222,7 @@ impl<'a> Search<'a> {
             .collect();
         let to_beat = |index: usize| {
             let elite = self.elites.find(&[niches[index] as f32]).ok().flatten();
-            elite.map_or(0.0, |elite| elite.objective) - 1.0
-                + PER_LEG * scripts[index].legs.len() as f64
+            elite.map_or(0.0, |elite| elite.objective) - 1.0 + self.fuss(&scripts[index])
         };
         let play = |indices: &[usize], dose, purpose, episodes| {
             let sortie = |&index: &usize| Sortie {
@@ -256,23 +274,21 @@ impl<'a> Search<'a> {
         );
 
         for (index, objective, trouble) in results {
-            let (script, handle) = (&scripts[index], [self.finds.len() as f32]);
-            let objective = objective - PER_LEG * script.legs.len() as f64;
+            let (script, handle) = (Arc::new(scripts[index].clone()), [self.finds.len() as f32]);
+            let objective = objective - self.fuss(&script);
             let mut kept = self
                 .elites
                 .insert(&handle, objective, &[niches[index] as f32])?
                 .status
                 != Status::Rejected;
             if let (Some(outcome), false) = (trouble, through.contains(&index)) {
-                let course = super::course::course(script, Some(outcome), self.approaches);
+                let course = super::course::course(&script, Some(outcome), self.approaches);
                 kept |= self.stones.insert(&handle, objective, &course)?.status != Status::Rejected;
-                kept |= self.frontier.note(self.finds.len(), script, outcome.tick, self.atlas);
+                self.frontier
+                    .note(&script, outcome.tick, self.atlas, self.approaches);
             }
             if kept {
-                self.finds.push(Find {
-                    script: script.clone(),
-                    trouble,
-                });
+                self.finds.push(Find { script, trouble });
             }
         }
         Ok(())
@@ -310,14 +326,28 @@ impl<'a> Search<'a> {
         Ok(outcomes.as_chunks().0.iter().map(score).collect())
     }
 
+    /// Of two scripts that do as well, the simpler and shorter is the better.
+    fn fuss(&self, script: &Script) -> f64 {
+        let time = f64::from(script.finish - script.start) / f64::from(self.approaches.horizon);
+        (PER_LEG * script.legs.len() as f64 + PER_HORIZON * time).min(0.25)
+    }
+
     /// How far a failure got, from 0 to 0.5.
     fn progress(&self, script: &Script, outcome: Outcome) -> f64 {
         let nearness = self.approaches.nearness(script.target, outcome.cell);
-        let escaping = outcome.leg >= script.turn && outcome.cell != script.before(script.turn);
-        if escaping {
-            0.5 - nearness / 4.0
-        } else {
-            nearness / 4.0
+        let task = self
+            .atlas
+            .world()
+            .site
+            .ticks(self.atlas.world().site.targets[script.target].task);
+        let worked = f64::from(outcome.tick - script.arrival) / f64::from(task + 1);
+        match (
+            outcome.leg >= script.turn,
+            outcome.cell == script.before(script.turn),
+        ) {
+            (false, _) => 0.2 * nearness,
+            (true, true) => 0.2 + 0.1 * worked.clamp(0.0, 1.0),
+            (true, false) => 0.5 - 0.2 * nearness,
         }
     }
 
@@ -327,7 +357,7 @@ impl<'a> Search<'a> {
         let elites = self.elites.elites();
         let passed = elites.iter().filter(|elite| has_succeeded(elite));
         let scripts: Vec<_> = passed
-            .map(|elite| &self.finds[number(elite)].script)
+            .map(|elite| &*self.finds[number(elite)].script)
             .collect();
         self.round += 1;
         let scores = self.score(
@@ -338,7 +368,7 @@ impl<'a> Search<'a> {
         let mut fresh = scripts
             .iter()
             .zip(scores)
-            .map(|(script, (score, _))| 1.0 + score - PER_LEG * script.legs.len() as f64);
+            .map(|(script, (score, _))| 1.0 + score - self.fuss(&script));
         let objective = |elite: &Elite| {
             has_succeeded(elite)
                 .then(|| fresh.next())
@@ -398,7 +428,7 @@ fn number(elite: &Elite) -> usize {
     elite.solution[0] as usize
 }
 
-/// Failures stay under a half, and the cost of legs never takes a success down to it.
+/// Failures stay under a half, and fuss never takes a success down to it.
 fn has_succeeded(elite: &Elite) -> bool {
     elite.objective > 0.5
 }

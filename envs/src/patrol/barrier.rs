@@ -28,13 +28,14 @@ pub(super) fn barriers(site: &Site) -> Vec<Barrier> {
                 Passage::Never => NONE,
             },
             thickness: 0,
-reach: 0,
+            reach: 0,
         })
         .collect();
     let delay = |barriers: &[Barrier], cell: usize| barriers[usize::from(ground.cells[cell])].delay;
     let mut met = vec![false; ground.cells.len()];
     let mut queue = VecDeque::new();
-    let is_barrier = |&cell: &usize| ground.cells[cell] != Ground::OPEN && delay(&barriers, cell) != NONE;
+    let is_barrier =
+        |&cell: &usize| ground.cells[cell] != Ground::OPEN && delay(&barriers, cell) != NONE;
     for cell in (0..ground.cells.len()).filter(is_barrier) {
         let other = |next: usize| {
             ground.cells[next] != ground.cells[cell] && delay(&barriers, next) != NONE

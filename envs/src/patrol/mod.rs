@@ -17,6 +17,7 @@ mod walk;
 mod watcher;
 mod world;
 
+pub use barrier::Barrier;
 pub use env::Intrusion;
 pub use film::Pose;
 pub use ground::{Ground, Passage, Point, Terrain, between, distance};
@@ -25,7 +26,6 @@ pub use rota::Rota;
 pub use shift::Shift;
 pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};
 pub use watcher::Watcher;
-pub use barrier::Barrier;
 pub use world::{Exposure, World};
 
 /// Recorded with results. It rises when the same file would play differently.

@@ -33,7 +33,11 @@ pub(super) struct Cone {
 impl<'a> Sight<'a> {
     pub fn new(ground: &'a Ground, barriers: &[Barrier]) -> Self {
         let is_door = |terrain: &Terrain| terrain.stops_sight && terrain.passage != Passage::Never;
-        let doors = ground.terrains.iter().zip(barriers).filter(|(terrain, _)| is_door(terrain));
+        let doors = ground
+            .terrains
+            .iter()
+            .zip(barriers)
+            .filter(|(terrain, _)| is_door(terrain));
         let thickness = doors.map(|(_, barrier)| barrier.thickness).max();
         Self {
             ground,
@@ -54,7 +58,8 @@ impl<'a> Sight<'a> {
             for face in self.doors_in(row, columns.clone()) {
                 for row in row.saturating_sub(depth)..(row + depth + 1).min(self.ground.height) {
                     let behind = face.start.saturating_sub(depth)..face.end + depth;
-                    self.doors_in(row, behind).for_each(|columns| light(row, columns));
+                    self.doors_in(row, behind)
+                        .for_each(|columns| light(row, columns));
                 }
             }
             light(row, columns);
@@ -63,8 +68,10 @@ impl<'a> Sight<'a> {
 
     fn doors_in(&self, row: usize, columns: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let runs = self.doors[row].iter();
-        runs.map(move |&[start, end]| columns.start.max(start as usize)..columns.end.min(end as usize))
-            .filter(|shared| !shared.is_empty())
+        runs.map(move |&[start, end]| {
+            columns.start.max(start as usize)..columns.end.min(end as usize)
+        })
+        .filter(|shared| !shared.is_empty())
     }
 
     fn cast(&self, cone: Cone, mut light: impl FnMut(usize, Range<usize>)) {

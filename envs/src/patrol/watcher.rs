@@ -262,4 +262,3 @@ impl Guard {
 fn seconds(motions: &[Motion]) -> f64 {
     motions.iter().map(|motion| motion.seconds).sum()
 }
-

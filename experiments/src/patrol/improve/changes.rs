@@ -77,8 +77,7 @@ impl Changer<'_> {
                     guard.stops[stop].at,
                     luck.random_range(0.1f64..1.5).min(1.0),
                 );
-                let at =
-                    self.free(between([from, haunt], share))?;
+                let at = self.free(between([from, haunt], share))?;
                 if kind < 8 || count == 1 {
                     guard.stops[stop].at = at;
                 } else {
