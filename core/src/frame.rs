@@ -35,8 +35,13 @@ impl Frame {
     /// A place as the user would type it, such as `[12.5, 3.0]`.
     pub fn written(&self, cells: [f64; 2]) -> String {
         let [x, y] = self.site.apply(cells);
-        let decimals = if self.degrees { 6 } else { 1 };
+        let decimals = self.decimals();
         format!("[{x:.decimals$}, {y:.decimals$}]")
+    }
+
+    /// The digits after the point that place something to about a decimetre.
+    pub fn decimals(&self) -> usize {
+        if self.degrees { 6 } else { 1 }
     }
 }
 

@@ -37,6 +37,26 @@ pub fn interval(scalar: &Scalar) -> Option<String> {
     (bounded && telling).then(|| format!("{low}–{high}"))
 }
 
+/// Such as `80 ms (70–90)`.
+pub fn estimate(scalar: &Scalar) -> String {
+    match interval(scalar) {
+        Some(interval) => format!("{} ({interval})", value(scalar)),
+        None => value(scalar),
+    }
+}
+
+/// One of an intruder's figures, such as `success 45%`. They carry no unit of their own.
+pub fn figure(name: &str, value: f64) -> Option<String> {
+    let unit = match name {
+        "success" => Scalar::SHARE,
+        "slack" => "s",
+        "stress" | "closest" => "m",
+        _ => "",
+    };
+    let figure = || printable(&format!("{name} {}", quantity(value, unit)));
+    value.is_finite().then(figure)
+}
+
 pub fn quantity(value: f64, unit: &str) -> String {
     let number = number(value, unit);
     match unit {

@@ -91,6 +91,7 @@ fn patrol(record: &Record, subject: Subject, scalars: &[&str]) -> Json {
     for route in others {
         nest(&mut patrol, &route.reading.name, placed(route.intruder));
     }
+    nest(&mut patrol, "best", Json::Null);
     let marks = site.scenery().filter(|track| track.role == Role::Mark);
     nest(&mut patrol, "marks", marks.map(placed).collect());
     nest(&mut patrol, site::POPULATION, population.collect());

@@ -1,7 +1,9 @@
 //! Tables, plots and the HTML report, drawn from a [`Study`] alone.
 //! `docs/results.md` describes the files.
 
+mod colours;
 mod format;
+mod geojson;
 mod json;
 mod page;
 mod plots;
@@ -14,10 +16,10 @@ pub use format::printable;
 pub use json::json;
 pub use table::{Table, table};
 
-use seta_core::Study;
+use seta_core::{Study, Subject};
 use std::path::{Path, PathBuf};
 
-/// Writes the page, the JSON, the CSV files and the plots into `folder`, which must exist.
+/// Writes the page, the JSON and the subject's other files into `folder`, which must exist.
 pub fn write_all(study: &Study, folder: &Path) -> Result<(), ReportError> {
     let write = |name: &str, content: Drawn| {
         let path = folder.join(name);
@@ -30,9 +32,17 @@ pub fn write_all(study: &Study, folder: &Path) -> Result<(), ReportError> {
     };
     write("report.html", page::render(study))?;
     write("results.json", Ok(format!("{:#}\n", json(study))))?;
+    let routes = || Ok(format!("{}\n", geojson::routes(study)));
+    match study.subject {
+        Subject::Levels => write("hotspots.csv", sheets::hotspots(study))?,
+        Subject::Patrols => {
+            write("intruders.csv", sheets::intruders(study))?;
+            write("routes.geojson", routes())?;
+        }
+        Subject::Preview => return write("routes.geojson", routes()),
+    }
     write("ranking.csv", sheets::ranking(study))?;
     write("curves.csv", sheets::curves(study))?;
-    write("hotspots.csv", sheets::hotspots(study))?;
     for (name, svg) in plots::all(study) {
         write(&name, svg)?;
     }

@@ -6,7 +6,11 @@ use std::collections::HashSet;
 /// The first reading of each name that `kind` accepts, with what it gives. They head the columns.
 pub fn distinct<T>(study: &Study, kind: fn(&Reading) -> Option<&T>) -> Vec<(&Reading, &T)> {
     let mut seen = HashSet::new();
-    let readings = study.records.iter().flat_map(|record| &record.readings);
+    // The record that lacks the least shows best in what order the readings are meant.
+    let count = |record: &&Record| record.readings.iter().filter_map(kind).count();
+    let fullest = study.records.iter().rev().max_by_key(count);
+    let records = fullest.into_iter().chain(&study.records);
+    let readings = records.flat_map(|record| &record.readings);
     readings
         .filter_map(|reading| Some((reading, kind(reading)?)))
         .filter(|(reading, _)| seen.insert(&reading.name))
@@ -27,6 +31,14 @@ pub fn scalar<'a>(record: &'a Record, name: &str) -> Option<&'a Scalar> {
 /// A share that may be anything. Its value is a mere stand-in, which people must not be shown.
 pub fn is_unknown(scalar: &Scalar) -> bool {
     scalar.unit == Scalar::SHARE && scalar.estimate.low <= 0.0 && scalar.estimate.high >= 1.0
+}
+
+/// A scalar's estimate, without a value that is a mere stand-in.
+pub fn known(scalar: &Scalar) -> Estimate {
+    Estimate {
+        value: scalar.estimate.value.filter(|_| !is_unknown(scalar)),
+        ..scalar.estimate
+    }
 }
 
 pub fn curve(reading: &Reading) -> Option<&Curve> {

@@ -1,19 +1,26 @@
 //! The CSV files. Numbers have full precision; one that does not exist is an empty cell.
 
+use crate::site::{self, Site};
 use crate::{Drawn, format, readings};
-use seta_core::{Estimate, Reading, Record, Spot, Study};
+use seta_core::{Estimate, Reading, Record, Spot, Study, Subject};
+use std::collections::BTreeSet;
 
 type Row = Vec<String>;
 
-/// A row for each level.
+/// A row for each level or patrol.
 pub fn ranking(study: &Study) -> Drawn {
     let scalars = readings::distinct(study, Reading::scalar);
-    let mut header = texts("rank,name,path,status,tie_first,tie_last");
+    let of_levels = study.subject == Subject::Levels;
+    let status = if of_levels { "status" } else { "verdict" };
+    let mut header = texts(&format!("rank,name,path,{status},tie_first,tie_last"));
     for (Reading { name, .. }, _) in &scalars {
         header.extend(["", ".low", ".high"].map(|end| text(&format!("{name}{end}"))));
     }
-    header.extend(texts("hotspot.x,hotspot.y,hotspot.share,hotspot.cause"));
-    header.extend(texts("furthest.x,furthest.y,sha256"));
+    if of_levels {
+        header.extend(texts("hotspot.x,hotspot.y,hotspot.share,hotspot.cause"));
+        header.extend(texts("furthest.x,furthest.y"));
+    }
+    header.push("sha256".into());
 
     let rows = study.records.iter().map(|record| {
         let mut row = identity(record);
@@ -21,12 +28,14 @@ pub fn ranking(study: &Study) -> Drawn {
         row.extend(pair(record.ties));
         for (reading, _) in &scalars {
             let scalar = readings::scalar(record, &reading.name);
-            let cells = scalar.map(|scalar| estimate(&scalar.estimate));
+            let cells = scalar.map(|scalar| estimate(&readings::known(scalar)));
             row.extend(cells.unwrap_or_default());
         }
-        let worst = readings::hotspots(record).first();
-        row.extend(worst.map(spot).unwrap_or_default());
-        row.extend(pair(record.furthest));
+        if of_levels {
+            let worst = readings::hotspots(record).first();
+            row.extend(worst.map(spot).unwrap_or_default());
+            row.extend(pair(record.furthest));
+        }
         row.push(text(&record.sha256));
         row
     });
@@ -65,6 +74,44 @@ pub fn hotspots(study: &Study) -> Drawn {
         }
     }
     sheet(texts("rank,name,path,hotspot,x,y,share,cause"), rows)
+}
+
+/// A row for each intruder of each patrol. Places are in the site's coordinates.
+pub fn intruders(study: &Study) -> Drawn {
+    let sites: Vec<Site> = study.records.iter().map(Site::of).collect();
+    let all = sites.iter().flat_map(|site| site.population);
+    let figures = BTreeSet::from_iter(all.flat_map(|intruder| intruder.figures.keys()));
+    let mut header = texts("rank,name,path,intruder");
+    header.extend(texts(
+        "start.time,start.x,start.y,end.time,end.x,end.y,length",
+    ));
+    header.extend(figures.iter().map(|name| text(name)));
+
+    let mut rows = Vec::new();
+    for (record, site) in study.records.iter().zip(&sites) {
+        for intruder in site.population {
+            let mut row = identity(record);
+            row.push(text(&intruder.name));
+            let points: Vec<_> = site::points(intruder).collect();
+            let start = (intruder.time.first(), points.first());
+            for (time, point) in [start, (intruder.time.last(), points.last())] {
+                let time = time.map(|&time| number(site::widened(time)));
+                let place = point.map(|&point| site.frame.site.apply(point).map(number));
+                row.push(time.unwrap_or_default());
+                row.extend(place.unwrap_or_default());
+            }
+            let step = |pair: &[[f64; 2]]| (pair[1][0] - pair[0][0]).hypot(pair[1][1] - pair[0][1]);
+            let cells = points
+                .windows(2)
+                .map(step)
+                .fold(0.0, |sum, step| sum + step);
+            row.push(number(cells * site.frame.metres));
+            let own = figures.iter().map(|&name| intruder.figures.get(name));
+            row.extend(own.map(|value| value.copied().map(number).unwrap_or_default()));
+            rows.push(row);
+        }
+    }
+    sheet(header, rows)
 }
 
 fn sheet(header: Row, rows: impl IntoIterator<Item = Row>) -> Drawn {

@@ -86,12 +86,9 @@ fn width(cells: &[String]) -> usize {
 }
 
 fn lead_cell(study: &Study, record: &Record) -> String {
-    let Some(scalar) = record.rank.and(readings::scalar(record, &study.ranked_by)) else {
-        return format::status(study.subject, record.status).to_owned();
-    };
-    match format::interval(scalar) {
-        Some(interval) => format!("{} ({interval})", format::value(scalar)),
-        None => format::value(scalar),
+    match record.rank.and(readings::scalar(record, &study.ranked_by)) {
+        Some(scalar) => format::estimate(scalar),
+        None => format::status(study.subject, record.status).to_owned(),
     }
 }
 

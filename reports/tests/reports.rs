@@ -1,5 +1,6 @@
 //! JSON, the terminal table and the written files. `tests/python` opens the page in a browser.
 
+mod patrols;
 mod sample;
 
 use sample::{HOSTILE, reading, scalar};
@@ -24,6 +25,17 @@ fn written(study: &Study) -> BTreeMap<String, String> {
 fn rows(sheet: &str) -> Vec<BTreeMap<String, String>> {
     let mut reader = csv::Reader::from_reader(sheet.as_bytes());
     reader.deserialize().map(Result::unwrap).collect()
+}
+
+/// No file but JSON, and no table, holds what would steer a terminal or a browser.
+fn assert_harmless(study: &Study, files: &BTreeMap<String, String>) {
+    let steers = |text: &str| text.contains(['\u{1b}', '\u{7}', '\u{202e}', '\u{ffff}']);
+    assert!(!steers(&table(study).rows.concat().concat()));
+    for (name, text) in files.iter().filter(|(name, _)| !name.ends_with("json")) {
+        assert!(!steers(text), "{name}");
+        assert!(name.ends_with(".csv") || !text.contains("<b "), "{name}");
+    }
+    assert_eq!(files["report.html"].matches("</script>").count(), 2);
 }
 
 #[test]
@@ -142,13 +154,7 @@ fn sheets_hold_the_numbers() {
 fn users_text_stays_text() {
     let study = sample::hostile();
     let files = written(&study);
-    let steers = |text: &str| text.contains(['\u{1b}', '\u{7}', '\u{202e}', '\u{ffff}']);
-    assert!(!steers(&table(&study).rows.concat().concat()));
-    for (name, text) in files.iter().filter(|(name, _)| !name.ends_with(".json")) {
-        assert!(!steers(text), "{name}");
-        assert!(name.ends_with(".csv") || !text.contains("<b "), "{name}");
-    }
-    assert_eq!(files["report.html"].matches("</script>").count(), 2);
+    assert_harmless(&study, &files);
     let guarded = format!("'{}", printable(HOSTILE));
     let hotspot = &rows(&files["hotspots.csv"])[0];
     for column in ["name", "path", "cause"] {

@@ -2,11 +2,13 @@
 
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 SKY = "----------------\n" * 4
 LEVELS = {
@@ -16,6 +18,34 @@ LEVELS = {
     "chasm.txt": "-M" + "-" * 40 + "F-\n" + "XXX" + "-" * 38 + "XXX\n",
     "broken.txt": SKY + "-M-----§------F-\nXXXXXXXXXXXXXXXX\n",
 }
+
+# 40 by 24 cells, with a shed in the middle.
+YARD = ["." * 40] * 9 + ["." * 16 + "@" * 6 + "." * 18] * 6 + ["." * 40] * 9
+SITE = """
+map = "yard.map"
+metres_per_cell = 2.0
+entries = [[3.0, 3.0]]
+target = [71.0, 41.0]
+
+[intruder]
+speed = 2.0
+
+[[patrol]]
+name = "one loop"
+[[patrol.guard]]
+route = [[21.0, 11.0], [61.0, 11.0]]
+speed = 2.0
+range = 8.0
+fov = 120
+
+[[patrol]]
+name = "sentry"
+[[patrol.guard]]
+route = [[61.0, 37.0]]
+speed = 2.0
+range = 36.0
+fov = 360
+"""
 
 
 @dataclass
@@ -64,3 +94,58 @@ def rank(seta, tmp_path_factory):
 def mixed(rank):
     """Three solved levels, one without a route, and an invalid one."""
     return rank(LEVELS, status=2)
+
+
+@pytest.fixture(scope="session")
+def patrol(seta, tmp_path_factory):
+    """Tests the patrols of the yard, with each {old: new} replaced in its site file."""
+
+    def run(*options, changes=None):
+        root = tmp_path_factory.mktemp("site")
+        header = ["type octile", f"height {len(YARD)}", f"width {len(YARD[0])}", "map"]
+        (root / "yard.map").write_text("\n".join([*header, *YARD, ""]))
+        text = SITE
+        for old, new in (changes or {}).items():
+            assert old in text
+            text = text.replace(old, new)
+        (root / "yard.toml").write_text(text, encoding="utf-8")
+        done = seta("patrol", root / "yard.toml", "--out", root, "--json", *options)
+        document = json.loads(done.stdout)
+        return Run(Path(document["folder"]), document)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def yard(patrol):
+    """A sentry who closes the yard, and a loop that leaks."""
+    return patrol()
+
+
+@pytest.fixture(scope="session")
+def browser():
+    path = shutil.which("chromium")
+    if not path:
+        pytest.fail("Put chromium on the PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a run's page. An error or a further request fails the test."""
+    page = browser.new_page(viewport={"width": 1280, "height": 800})
+    messages, errors, requests = [], [], []
+    page.on("console", lambda message: messages.append(message))
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("request", lambda request: requests.append(request.url))
+
+    def go(run):
+        page.goto((run.folder / "report.html").as_uri())
+        return page
+
+    yield go
+    assert [message.text for message in messages if message.type == "error"] == []
+    assert errors == []
+    assert requests == [page.url]
+    page.close()

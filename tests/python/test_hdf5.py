@@ -116,10 +116,47 @@ def test_a_clear_runs_to_the_exit(file):
     assert events["name"].asstr()[part(events, 0)][-1] == "clear"
 
 
-def test_report_redraws_the_same_files(seta, mixed, tmp_path):
-    seta("report", mixed.folder / "results.h5", "--out", tmp_path)
-    drawn = [path for path in mixed.folder.iterdir() if path.suffix != ".h5"]
-    assert mixed.folder / "report.html" in drawn
+def test_the_tracks_of_a_site_equal_the_json(yard):
+    with h5py.File(yard.folder / "results.h5") as file:
+        assert file.attrs["subject"] == "patrols"
+        assert list(file["records/status"].asstr()) == ["closed", "open"]
+        metres = json.loads(file["records/frame"][0])["metres"]
+        table = file["readings/weak.1"]
+        weak = yard.document["patrols"][table["record"][0]]["weak"][0]
+        tracks = table["tracks"]
+        assert list(tracks["role"].asstr()) == ["intruder", "guard"]
+        assert tracks["words"].asstr()[0] == weak["words"]
+        for column, key, factor in [
+            ("points/x", "x", metres),
+            ("times/time", "time", 1),
+        ]:
+            stored = tracks[column][part(tracks[column].parent, 0)] * factor
+            expected = [point[key] for point in weak["points"]]
+            assert list(stored) == pytest.approx(expected, abs=0.01)
+        own = part(tracks["figures"], 0)
+        names, values = tracks["figures/name"].asstr(), tracks["figures/value"]
+        assert dict(zip(names[own], values[own]))["success"] == weak["success"]
+
+
+def test_a_field_lies_on_its_site(yard):
+    with h5py.File(yard.folder / "results.h5") as file:
+        table = file["readings/maps.coverage"]
+        values = table["squares/value"][part(table["squares"], 0)]
+        grid = values.reshape(table["height"][0], table["width"][0])
+        stride = table["stride"][0]
+    at_sentry, in_shed, far_away = (
+        grid[y // stride, x // stride] for x, y in [(30, 18), (19, 12), (1, 1)]
+    )
+    assert (at_sentry, far_away) == (1, 0)
+    assert math.isnan(in_shed)
+
+
+@pytest.mark.parametrize("name", ["mixed", "yard"])
+def test_report_redraws_the_same_files(seta, request, name, tmp_path):
+    folder = request.getfixturevalue(name).folder
+    seta("report", folder / "results.h5", "--out", tmp_path)
+    drawn = [path for path in folder.iterdir() if path.suffix != ".h5"]
+    assert folder / "report.html" in drawn
     for path in drawn:
         assert (tmp_path / "report-001" / path.name).read_bytes() == path.read_bytes()
 

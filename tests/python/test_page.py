@@ -1,11 +1,9 @@
-"""report.html in Chromium."""
+"""The report.html of levels in Chromium."""
 
 import csv
-import shutil
 from xml.etree import ElementTree
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 ROWS = "#ranking tbody tr:not([hidden])"
 TINY = "------\n-M--F-\nXXXXXX\n"
@@ -21,38 +19,9 @@ FLOOR = """canvas => Array.from({ length: 16 }, (_, x) => {
 }).join("")"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = shutil.which("chromium")
-    if not path:
-        pytest.fail("Put chromium on the PATH.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a run's page. An error or a further request fails the test."""
-    page = browser.new_page(viewport={"width": 1280, "height": 800})
-    messages, errors, requests = [], [], []
-    page.on("console", lambda message: messages.append(message))
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on("request", lambda request: requests.append(request.url))
-
-    def go(run):
-        page.goto((run.folder / "report.html").as_uri())
-        return page
-
-    yield go
-    assert [message.text for message in messages if message.type == "error"] == []
-    assert errors == []
-    assert requests == [page.url]
-    page.close()
-
-
 def choose(page, name):
     page.get_by_role("button", name=name, exact=True).click()
-    expect(page.locator("#level h2")).to_have_text(name)
+    expect(page.locator("#record h2")).to_have_text(name)
 
 
 def expect_drawn(page):
@@ -65,7 +34,7 @@ def test_the_first_screen_has_the_ranking_and_the_first_level(visit, mixed):
     page = visit(mixed)
     names = [level["name"] for level in mixed.document["levels"]]
     expect(page.locator(f"{ROWS} .name")).to_have_text(names)
-    expect(page.locator("#level h2")).to_have_text(names[0])
+    expect(page.locator("#record h2")).to_have_text(names[0])
     expect_drawn(page)
     expect(page.locator(".close-up")).to_be_in_viewport(ratio=1)
     expect(page.locator("footer")).to_contain_text(f"Seed {mixed.document['seed']}")
@@ -120,7 +89,7 @@ def test_sorting_and_arrow_keys(visit, mixed):
         expect(page.locator(f"{ROWS} .name")).to_have_text(expected)
     choose(page, names[-1])
     page.keyboard.press("ArrowDown")
-    expect(page.locator("#level h2")).to_have_text(names[-2])
+    expect(page.locator("#record h2")).to_have_text(names[-2])
 
 
 def test_hostile_names_stay_text(visit, rank):
@@ -132,7 +101,7 @@ def test_hostile_names_stay_text(visit, rank):
     for name in names:
         choose(page, name)
     page.locator(ROWS, has_text="script>\ufffd").click()
-    expect(page.locator("#level code")).to_contain_text("a</script>\ufffd.txt")
+    expect(page.locator("#record code")).to_contain_text("a</script>\ufffd.txt")
     expect(page.locator("img")).to_have_count(0)
 
     plot = ElementTree.parse(run.folder / "ranking.svg").getroot()

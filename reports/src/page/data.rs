@@ -1,39 +1,67 @@
 //! The data that the page's scripts draw from.
 
-use super::scene;
+use super::{plan, scene};
+use crate::colours::{self, StressScale};
 use crate::format::{self, printable};
 use crate::readings;
 use serde_json::{Value as Json, json};
-use seta_core::{Curve, Estimate, Look, Reading, Record, Scalar, Study, Timeline, Value};
+use seta_core::{
+    Curve, Estimate, Look, Picture, Reading, Record, Scalar, Study, Subject, Timeline, Value,
+};
 
 pub fn of(study: &Study) -> Json {
     let scalars = readings::scalars(study);
     let columns = scalars.iter().map(|(reading, _)| column(study, reading));
     let names: Vec<&str> = scalars.iter().map(|(reading, _)| &*reading.name).collect();
     let mut shared = Shared::default();
-    let levels = study.records.iter();
-    let levels = levels.map(|record| level(record, &names, &mut shared));
-    let levels: Json = levels.collect();
+    let records = study.records.iter();
+    let records = records.map(|one| record(one, study.subject, &names, &mut shared));
+    let records: Json = records.collect();
+    let mut palettes = Vec::new();
+    let pictures = shared
+        .pictures
+        .iter()
+        .map(|picture| scene::picture(picture, index_in(&mut palettes, &picture.looks[..])));
+    let pictures: Json = pictures.collect();
     let palette = |looks: &&[Look]| looks.iter().map(scene::look).collect::<Json>();
     let heading = |(label, meaning): &(&str, &str)| json!({ "label": label, "meaning": meaning });
     let mut data = json!({
+        "subject": study.subject.name(),
         "steps": {
             "cell": scene::STEPS_PER_CELL,
             "second": scene::STEPS_PER_SECOND,
             "share": scene::STEPS_PER_SHARE,
+            "degree": plan::STEPS_PER_DEGREE,
+            "unit": plan::STEPS_PER_UNIT,
         },
         "columns": columns.collect::<Json>(),
-        "palettes": shared.palettes.iter().map(palette).collect::<Json>(),
+        "palettes": palettes.iter().map(palette).collect::<Json>(),
         "headings": shared.headings.iter().map(heading).collect::<Json>(),
     });
-    data["levels"] = levels;
+    data["pictures"] = pictures;
+    data["records"] = records;
+    if study.subject != Subject::Levels {
+        add_site(&mut data, study);
+    }
     data
 }
 
-/// What levels have in common is sent once, and named by its index.
+fn add_site(data: &mut Json, study: &Study) {
+    let scale = StressScale::of(study);
+    data["key"] = plan::key(scale.as_ref());
+    let has_curves = |record: &&Record| record.readings.iter().find_map(readings::curve).is_some();
+    let lines = |records: &[Record]| records.iter().filter(has_curves).count();
+    for (index, record) in study.records.iter().enumerate() {
+        let colour = colours::series(lines(&study.records[..index]), lines(&study.records));
+        data["records"][index]["colour"] = colours::css(colour).into();
+        data["records"][index]["plan"] = plan::of(study, record, scale.as_ref());
+    }
+}
+
+/// What records have in common is sent once, and named by its index.
 #[derive(Default)]
 struct Shared<'a> {
-    palettes: Vec<&'a [Look]>,
+    pictures: Vec<&'a Picture>,
     /// Label and meaning.
     headings: Vec<(&'a str, &'a str)>,
 }
@@ -57,16 +85,24 @@ fn column(study: &Study, reading: &Reading) -> Json {
     })
 }
 
-fn level<'a>(record: &'a Record, scalars: &[&str], shared: &mut Shared<'a>) -> Json {
+fn record<'a>(
+    record: &'a Record,
+    subject: Subject,
+    scalars: &[&str],
+    shared: &mut Shared<'a>,
+) -> Json {
     let picture = record.picture.as_ref().map(|picture| {
-        let palette = index_in(&mut shared.palettes, &picture.looks);
-        scene::picture(picture, palette)
+        // The patrols of a site follow each other, and levels are too many to compare in pairs.
+        if shared.pictures.last() != Some(&picture) {
+            shared.pictures.push(picture);
+        }
+        shared.pictures.len() - 1
     });
     let scalars = scalars.iter().map(|name| readings::scalar(record, name));
-    let mut level = json!({
+    let mut packed = json!({
         "name": printable(&record.name),
         "path": printable(&record.path),
-        "status": format::status(seta_core::Subject::Levels, record.status),
+        "status": format::status(subject, record.status),
         "rank": record.rank,
         "ties": record.ties,
         "rankText": format::rank(record),
@@ -77,15 +113,16 @@ fn level<'a>(record: &'a Record, scalars: &[&str], shared: &mut Shared<'a>) -> J
         "picture": picture,
     });
     let readings = record.readings.iter();
-    level["figures"] = readings.filter_map(|one| figure(one, shared)).collect();
-    level
+    packed["figures"] = readings.filter_map(|one| figure(one, shared)).collect();
+    packed
 }
 
 fn scalar(scalar: &Scalar) -> Json {
-    let Estimate { value, low, high } = scalar.estimate;
+    let Estimate { value, low, high } = readings::known(scalar);
     json!({
         "text": format::value(scalar),
         "interval": format::interval(scalar),
+        "unknown": readings::is_unknown(scalar),
         "value": value.map(rounded),
         "low": rounded(low),
         "high": rounded(high),

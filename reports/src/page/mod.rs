@@ -1,54 +1,100 @@
 //! `report.html`: one file with its style, scripts and data, which asks the network for nothing.
 
 mod data;
+mod headline;
 mod packing;
+mod plan;
 mod scene;
 
 use crate::format::printable;
 use crate::{Drawn, json};
 use minijinja::{Environment, Value, context};
-use seta_core::Study;
+use seta_core::{Study, Subject};
 
-const STYLES: [&str; 4] = [
-    include_str!("assets/page.css"),
-    include_str!("assets/ranking.css"),
-    include_str!("assets/level.css"),
-    include_str!("assets/figures.css"),
-];
+/// The parts of a page. Its scripts share one scope, and the last starts it.
+struct Assets {
+    template: &'static str,
+    styles: &'static [&'static str],
+    scripts: &'static [&'static str],
+}
 
-/// They share one scope; `main.js` starts the page.
-const SCRIPTS: [&str; 9] = [
-    include_str!("assets/dom.js"),
-    include_str!("assets/packing.js"),
-    include_str!("assets/paint.js"),
-    include_str!("assets/map.js"),
-    include_str!("assets/player.js"),
-    include_str!("assets/chart.js"),
-    include_str!("assets/level.js"),
-    include_str!("assets/ranking.js"),
-    include_str!("assets/main.js"),
-];
+const COMMON: Assets = Assets {
+    template: include_str!("assets/report.html"),
+    styles: &[
+        include_str!("assets/page.css"),
+        include_str!("assets/ranking.css"),
+        include_str!("assets/record.css"),
+        include_str!("assets/figures.css"),
+    ],
+    scripts: &[
+        include_str!("assets/dom.js"),
+        include_str!("assets/packing.js"),
+        include_str!("assets/paint.js"),
+        include_str!("assets/controls.js"),
+        include_str!("assets/chart.js"),
+        include_str!("assets/record.js"),
+        include_str!("assets/ranking.js"),
+    ],
+};
+
+const LEVELS: Assets = Assets {
+    template: include_str!("assets/levels/page.html"),
+    styles: &[include_str!("assets/levels/level.css")],
+    scripts: &[
+        include_str!("assets/levels/map.js"),
+        include_str!("assets/levels/player.js"),
+        include_str!("assets/levels/level.js"),
+        include_str!("assets/levels/main.js"),
+    ],
+};
+
+const SITE: Assets = Assets {
+    template: include_str!("assets/site/page.html"),
+    styles: &[include_str!("assets/site/site.css")],
+    scripts: &[
+        include_str!("assets/site/tracks.js"),
+        include_str!("assets/site/ground.js"),
+        include_str!("assets/site/sight.js"),
+        include_str!("assets/site/symbols.js"),
+        include_str!("assets/site/scene.js"),
+        include_str!("assets/site/viewport.js"),
+        include_str!("assets/site/picker.js"),
+        include_str!("assets/site/layers.js"),
+        include_str!("assets/site/patrol.js"),
+        include_str!("assets/site/curves.js"),
+        include_str!("assets/site/main.js"),
+    ],
+};
 
 pub fn render(study: &Study) -> Drawn {
+    let (own, headline) = match study.subject {
+        Subject::Levels => (LEVELS, Vec::new()),
+        Subject::Patrols | Subject::Preview => (SITE, headline::of(study).into()),
+    };
     // Without a `<`, no text can end the script element or open a comment in it.
     let data = data::of(study).to_string().replace('<', "\\u003c");
     let versions = study.versions.iter();
     let versions = versions.map(|(name, version)| printable(&format!("{name} {version}")));
+    let first = study.records.first();
     let context = context! {
-        levels => study.records.len(),
+        subject => study.subject.name(),
+        records => study.records.len(),
         ranked => study.records.iter().filter_map(|record| record.rank).count(),
+        path => first.map_or_else(String::new, |record| printable(&record.path)),
+        headline => headline,
         seed => study.seed,
         steps => study.steps,
         device => printable(&study.device),
         versions => versions.collect::<Vec<_>>(),
         settings => printable_lines(&format!("{:#}", json::settings(study))),
-        style => Value::from_safe_string(STYLES.join("\n")),
-        script => Value::from_safe_string(SCRIPTS.join("\n")),
+        style => Value::from_safe_string([COMMON.styles, own.styles].concat().join("\n")),
+        script => Value::from_safe_string([COMMON.scripts, own.scripts].concat().join("\n")),
         data => Value::from_safe_string(data),
     };
-    // The name's ending turns on escaping.
-    let template = include_str!("assets/report.html");
-    Ok(Environment::new().render_named_str("report.html", template, context)?)
+    // The names' ending turns on escaping.
+    let mut templates = Environment::new();
+    templates.add_template("report.html", COMMON.template)?;
+    Ok(templates.render_named_str("page.html", own.template, context)?)
 }
 
 fn printable_lines(text: &str) -> String {

@@ -1,6 +1,7 @@
 //! Pictures, heat maps and replays, packed for the page.
 
 use super::packing::{pack, pack_scaled};
+use crate::colours::css;
 use crate::format::{self, printable};
 use serde_json::{Value as Json, json};
 use seta_core::{Actors, HeatMap, Look, Picture, Scalar, Spot, Trace};
@@ -21,11 +22,10 @@ pub fn picture(picture: &Picture, palette: usize) -> Json {
 }
 
 pub fn look(look: &Look) -> Json {
-    let [red, green, blue] = look.colour;
     json!({
         "name": printable(&look.name),
         "shape": look.shape.name(),
-        "colour": format!("#{red:02x}{green:02x}{blue:02x}"),
+        "colour": css(look.colour),
         "height": look.height,
     })
 }

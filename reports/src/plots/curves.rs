@@ -1,7 +1,7 @@
-//! One kind of curve, with a line for each level.
+//! One kind of curve, with a line for each level or patrol.
 
-use super::{Area, GRID, INK, MUTED, WIDTH, axis_title, caption, font, sheet, tick};
-use crate::{Drawn, Fault, format, readings};
+use super::{Area, GRID, INK, MUTED, WIDTH, axis_title, caption, font, paint, sheet, tick};
+use crate::{Drawn, Fault, colours, format, readings};
 use plotters::prelude::*;
 use seta_core::{Curve, Estimate, Reading, Record, Study};
 
@@ -59,14 +59,13 @@ fn plot(area: &Area, lines: &[(&Record, &Curve)], unit: &str) -> Result<(), Faul
         let faint = MUTED.mix((20.0 / lines.len() as f64).clamp(0.05, 0.3));
         let paths = lines.iter().map(|(_, curve)| path(curve, middle));
         chart.draw_series(paths.map(|path| PathElement::new(path, faint)))?;
-        let note = format!("Grey: the other {} levels", lines.len() - named);
+        let note = format!("Grey: the other {}", lines.len() - named);
         legend.draw_text(&note, &font(15, MUTED), (8, legend_row(named) - 4))?;
     }
     let last = named.saturating_sub(1).max(1);
     for index in 0..named {
         let (record, curve) = lines[index * (lines.len() - 1) / last];
-        // From blue for the easiest, through green, to red.
-        let colour = HSLColor(0.64 * (1.0 - index as f64 / last as f64), 0.7, 0.42);
+        let colour = paint(colours::series(index, named));
         if lines.len() <= MOST_BANDS {
             let mut band = path(curve, |success| success.high);
             band.extend(path(curve, |success| success.low).iter().rev());

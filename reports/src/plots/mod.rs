@@ -1,12 +1,15 @@
 //! The SVG plots.
 
 mod curves;
+mod outline;
 mod ranking;
+mod stress;
 
+use crate::colours::{Colour, StressScale};
 use crate::{Drawn, Fault, format, readings};
 use plotters::coord::Shift;
 use plotters::prelude::*;
-use seta_core::{Record, Study};
+use seta_core::{Record, Study, Subject};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -21,15 +24,30 @@ const GRID: RGBColor = RGBColor(228, 231, 236);
 pub fn all(study: &Study) -> Vec<(String, Drawn)> {
     let mut plots = vec![("ranking.svg".to_owned(), ranking::draw(study))];
     for (reading, curve) in readings::distinct(study, readings::curve) {
-        let not_portable = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
-        let stem = reading.name.replace(not_portable, "-").to_lowercase();
+        let stem = portable(&reading.name);
         let mut name = format!("{stem}.svg");
         if plots.iter().any(|(taken, _)| *taken == name) {
             name = format!("{stem}.{}.svg", plots.len());
         }
         plots.push((name, curves::draw(study, reading, &curve.unit)));
     }
+    if study.subject == Subject::Patrols {
+        let scale = StressScale::of(study);
+        for (number, record) in (1_u32..).zip(&study.records) {
+            if let Some(picture) = &record.picture {
+                let name: String = portable(&record.name).chars().take(40).collect();
+                let plot = stress::draw(record, picture, scale.as_ref());
+                plots.push((format!("stress-{number}-{name}.svg"), plot));
+            }
+        }
+    }
     plots
+}
+
+/// `text` as a part of a file name on any system.
+fn portable(text: &str) -> String {
+    let not_portable = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
+    text.replace(not_portable, "-").to_lowercase()
 }
 
 /// A titled sheet; `draw` fills the `height` pixels below the heading.
@@ -63,6 +81,10 @@ fn wrapped(sentence: &str) -> Vec<String> {
         }
     }
     lines
+}
+
+fn paint([red, green, blue]: Colour) -> RGBColor {
+    RGBColor(red, green, blue)
 }
 
 fn font(size: u32, colour: RGBColor) -> TextStyle<'static> {

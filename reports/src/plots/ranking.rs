@@ -1,10 +1,10 @@
-//! Each ranked level's value with its interval, easiest at the top.
+//! Each ranked record's value with its interval, rank 1 at the top.
 
 use super::{Area, GRID, INK, MUTED, axis_title, caption, font, sheet, tick};
 use crate::{Drawn, Fault, format, readings};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use seta_core::{Record, Scalar, Study};
+use seta_core::{Record, Scalar, Status, Study, Subject};
 
 const POINT: RGBColor = RGBColor(43, 92, 196);
 const BAR: RGBColor = RGBColor(168, 191, 238);
@@ -22,11 +22,16 @@ pub fn draw(study: &Study) -> Drawn {
         .filter_map(|record| Some((record, readings::scalar(record, &study.ranked_by)?)))
         .collect();
     let scalars = readings::scalars(study);
+    let (noun, first) = match study.subject {
+        Subject::Levels => ("level", "easiest"),
+        Subject::Patrols | Subject::Preview => ("patrol", "best"),
+    };
     let Some((reading, scalar)) = scalars.first().filter(|_| !rows.is_empty()) else {
-        return sheet(["Ranking", "No level could be ranked."], 0, |_| Ok(()));
+        let excuse = format!("No {noun} could be ranked.");
+        return sheet(["Ranking", &excuse], 0, |_| Ok(()));
     };
     let label = &format::title(reading);
-    let title = format!("{label}, easiest first, with 95% intervals");
+    let title = format!("{label}, {first} first, with 95% intervals");
     let height = (rows.len().min(MOST_NAMES) * ROW) as u32 + AXIS;
     sheet([&title, &reading.meaning], height, |area| {
         plot(area, &rows, &axis_title(label, &scalar.unit))
@@ -43,7 +48,7 @@ fn plot(area: &Area, rows: &[(&Record, &Scalar)], axis: &str) -> Result<(), Faul
     let names_width = 12 + LETTER * letters.max().unwrap_or(0) as i32;
     let mut chart = ChartBuilder::on(area)
         .margin_left(16 + names_width)
-        .margin_right(90)
+        .margin_right(110)
         .x_label_area_size(AXIS)
         .build_cartesian_2d(0.0..end, rows.len() as f64..0.0)?;
     chart
@@ -60,7 +65,11 @@ fn plot(area: &Area, rows: &[(&Record, &Scalar)], axis: &str) -> Result<(), Faul
     let names_every = rows.len().div_ceil(MOST_NAMES);
     let (thickness, radius) = if names_every == 1 { (6, 4) } else { (1, 1) };
     let place = |value: f64, row: usize| ((value * factor).clamp(0.0, end), row as f64 + 0.5);
-    let estimates = || rows.iter().map(|(_, scalar)| scalar.estimate).enumerate();
+    let estimates = || {
+        rows.iter()
+            .map(|(_, scalar)| readings::known(scalar))
+            .enumerate()
+    };
     let guide = |row| PathElement::new([place(0.0, row), place(f64::INFINITY, row)], GRID);
     chart.draw_series((0..rows.len()).step_by(names_every).map(guide))?;
     chart.draw_series(estimates().map(|(row, estimate)| {
@@ -77,10 +86,13 @@ fn plot(area: &Area, rows: &[(&Record, &Scalar)], axis: &str) -> Result<(), Faul
             let style = font(15, INK).pos(Pos::new(side, VPos::Center));
             EmptyElement::at(place(value, row)) + Text::new(text, (shift, 0), style)
         };
-        let value = format::printable(&format::value(scalar));
+        let mut value = format::printable(&format::value(scalar));
+        if matches!(record.status, Status::Open | Status::Closed) {
+            value = format!("{}, {value}", record.status.name());
+        }
         chart.draw_series([
             label(caption(record), 0.0, -names_width, HPos::Left),
-            label(value, f64::INFINITY, 74, HPos::Right),
+            label(value, f64::INFINITY, 94, HPos::Right),
         ])?;
     }
     Ok(())

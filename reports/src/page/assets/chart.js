@@ -1,15 +1,16 @@
-// A curve with its interval, or a timeline. Each point is [x, y] or [x, y, low, high].
+// Curves with their intervals, or timelines. Each point is [x, y] or [x, y, low, high].
 
 const CHART = { width: 380, height: 190, left: 58, right: 356, top: 10, bottom: 166 };
 
-function chart({ kind, points, units }) {
+/** Each of `lines` has `points`, and may have a `name` and a `colour`, and be `faint`. */
+function chart({ kind, units }, lines) {
+  const points = lines.flatMap((line) => line.points);
   const xs = ticks(0, maximum(points.map(([x]) => x)));
   const values = points.map(([, y]) => y);
   const least = -maximum([0, ...values.map((y) => -y)]);
   const ys = kind === "curve" ? [0, 25, 50, 75, 100] : ticks(least, maximum(values));
   const across = linear(xs, CHART.left, CHART.right);
   const up = linear(ys, CHART.bottom, CHART.top);
-  const path = (column) => points.map((point) => `${across(point[0])},${up(point[column])}`);
 
   const grid = ys.flatMap((y) => [
     svg("line", { x1: CHART.left, x2: CHART.right, y1: up(y), y2: up(y) }),
@@ -22,17 +23,22 @@ function chart({ kind, points, units }) {
       amount(x, units[0]),
     ),
   );
-  const marks = [svg("polyline", { points: path(1).join(" ") })];
-  if (kind === "curve") {
-    marks.unshift(svg("polygon", { points: [...path(3), ...path(2).reverse()].join(" ") }));
-    for (const [x, y, low, high] of points) {
-      const interval = `${amount(low, "")}–${amount(high, "")}`;
-      const tip = svg("title", {}, `${amount(x, units[0])}: ${amount(y, "%")} (${interval})`);
-      marks.push(svg("circle", { cx: across(x), cy: up(y), r: 3 }, tip));
+  function line({ points, name, colour, faint }) {
+    const path = (column) => points.map((point) => `${across(point[0])},${up(point[column])}`);
+    const marks = [svg("polyline", { points: path(1).join(" ") })];
+    if (kind === "curve") {
+      marks.unshift(svg("polygon", { points: [...path(3), ...path(2).reverse()].join(" ") }));
+      for (const [x, y, low, high] of points) {
+        const interval = `${amount(low, "")}–${amount(high, "")}`;
+        const figures = `${amount(x, units[0])}: ${amount(y, "%")} (${interval})`;
+        const tip = svg("title", {}, name ? `${name}, ${figures}` : figures);
+        marks.push(svg("circle", { cx: across(x), cy: up(y), r: 3 }, tip));
+      }
     }
+    return svg("g", { class: faint ? "faint" : null, style: colour && `color: ${colour}` }, marks);
   }
   const viewBox = `0 0 ${CHART.width} ${CHART.height}`;
-  return svg("svg", { class: "chart", viewBox }, grid, labels, marks);
+  return svg("svg", { class: "chart", viewBox }, grid, labels, lines.map(line));
 }
 
 /** A few round numbers that span `low` to `high`. */

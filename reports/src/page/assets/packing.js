@@ -2,7 +2,17 @@
 
 const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+function readStudy() {
+  return JSON.parse(document.getElementById("data").textContent);
+}
+
 function unpack(text, steps = 1) {
+  const values = [];
+  eachValue(text, (value) => values.push(value / steps));
+  return values;
+}
+
+function eachValue(text, take) {
   let at = 0;
   function next() {
     let number = 0;
@@ -12,7 +22,6 @@ function unpack(text, steps = 1) {
       if (digit < 32) return number;
     }
   }
-  const values = [];
   let value = 0;
   while (at < text.length) {
     const run = next();
@@ -20,14 +29,20 @@ function unpack(text, steps = 1) {
     const difference = zigzag % 2 ? -(zigzag + 1) / 2 : zigzag / 2;
     for (let left = run % 2 ? next() : 1; left > 0; left--) {
       value += difference;
-      values.push(value / steps);
+      take(value);
     }
   }
-  return values;
 }
 
-function unpackPicture({ width, height, cells, palette }, data) {
-  return { width, height, cells: unpack(cells), looks: data.palettes[palette] };
+/** A record's picture, or null. */
+function unpackPicture(record, data) {
+  const packed = data.pictures[record.picture];
+  if (!packed?.cells) return null;
+  const { width, height } = packed;
+  const cells = new Uint8Array(width * height);
+  let at = 0;
+  eachValue(packed.cells, (look) => (cells[at++] = look));
+  return { width, height, cells, looks: data.palettes[packed.palette] };
 }
 
 /** One entry for each cell, with the shares of its causes added up, coolest first. */

@@ -3,6 +3,8 @@
 const SKY = "#f1f6fc";
 const INK = "#1f2530";
 const ACCENT = "#2b5cc4";
+/** The side of a picture in a legend. */
+const SWATCH = 13;
 
 /** Each paints in units of a cell, around the middle of the bottom edge. */
 const SHAPES = {
@@ -127,12 +129,23 @@ function paintPin(context, { text, colour }, [x, y], stalk, edge) {
 function legend(picture, indices) {
   const looks = [...new Set(indices)].sort((one, other) => one - other);
   const shown = looks.map((index) => picture.looks[index]).filter((look) => SHAPES[look?.shape]);
-  const items = shown.map((look) => {
-    const swatch = html("canvas");
-    const context = freshContext(swatch, 13, 13);
-    context.scale(13, 13);
-    paintLook(context, { ...look, height: 1 }, 0.5, 1);
-    return html("li", {}, swatch, look.name);
-  });
+  const items = shown.map((look) =>
+    legendItem(look.name, (context) => {
+      context.scale(SWATCH, SWATCH);
+      paintLook(context, { ...look, height: 1 }, 0.5, 1);
+    }),
+  );
   return html("ul", { class: "legend" }, items);
+}
+
+function legendItem(name, paint) {
+  const swatch = html("canvas");
+  paint(freshContext(swatch, SWATCH, SWATCH));
+  return html("li", {}, swatch, name);
+}
+
+/** A strip of evenly spaced colours between the words for its ends. */
+function colourScale(low, colours, high) {
+  const style = `background: linear-gradient(to right, ${colours.join(", ")})`;
+  return html("span", { class: "scale" }, low, html("i", { style }), high);
 }

@@ -1,10 +1,22 @@
-// The table of levels: sort it by a column, search it, and choose a row by mouse or arrow keys.
+// The table of records: sort it by a column, search it, and choose a row by mouse or arrow keys.
 
-function rankingTable({ levels, columns }, onChoose) {
-  const rows = levels.map((level) => {
-    const element = levelRow(level, columns);
+/**
+ * Fills the page with the table, and with `view(record)` of the chosen row. A `layout` has the
+ * `noun` for a record, and may have columns of text `before` and `after` the numbers, each a
+ * `label` and a `key` of the record. An `unranked` one shows neither rank nor status.
+ */
+function showRanking(study, layout, view) {
+  const show = (record) => document.getElementById("record").replaceChildren(view(record));
+  const table = rankingTable(study, { before: [], after: [], ...layout }, show);
+  document.getElementById("ranking").append(table.element);
+  return table;
+}
+
+function rankingTable({ records, columns }, layout, onChoose) {
+  const rows = records.map((record) => {
+    const element = recordRow(record, columns, layout);
     element.addEventListener("click", () => choose(row));
-    const row = { level, element };
+    const row = { record, element };
     return row;
   });
   const body = html(
@@ -12,9 +24,10 @@ function rankingTable({ levels, columns }, onChoose) {
     { keydown: step },
     rows.map((row) => row.element),
   );
-  const nothing = html("p", { class: "nothing" }, "No level to show.");
+  const nothing = html("p", { class: "nothing" }, `No ${layout.noun.toLowerCase()} to show.`);
   nothing.hidden = rows.length > 0;
-  const element = html("div", {}, html("table", {}, tableHead(columns, sort), body), nothing);
+  const head = tableHead(columns, layout, sort);
+  const element = html("div", {}, html("table", {}, head, body), nothing);
   let order = rows;
   let chosen = null;
 
@@ -23,7 +36,7 @@ function rankingTable({ levels, columns }, onChoose) {
     chosen?.element.removeAttribute("aria-current");
     row.element.setAttribute("aria-current", "true");
     chosen = row;
-    onChoose(row.level);
+    onChoose(row.record);
   }
 
   function step(event) {
@@ -37,11 +50,11 @@ function rankingTable({ levels, columns }, onChoose) {
     next.element.querySelector("button").focus();
   }
 
-  /** Levels without a `key` come last in either direction. */
+  /** Records without a `key` come last in either direction. */
   function sort(key, direction) {
     const collator = new Intl.Collator(undefined, { numeric: true });
     order = [...rows].sort((one, other) => {
-      const [first, second] = [key(one.level), key(other.level)];
+      const [first, second] = [key(one.record), key(other.record)];
       if (first === null || second === null) return (first === null) - (second === null);
       if (typeof first === "string") return direction * collator.compare(first, second);
       return direction * (first - second);
@@ -55,8 +68,8 @@ function rankingTable({ levels, columns }, onChoose) {
 
   function search(text) {
     const wanted = text.trim().toLowerCase();
-    for (const { level, element } of rows) {
-      const fields = [level.name, level.status, level.worst];
+    for (const { record, element } of rows) {
+      const fields = [record.name, record.status, record.worst];
       element.hidden = !fields.some((field) => field.toLowerCase().includes(wanted));
     }
     nothing.hidden = rows.some((row) => !row.element.hidden);
@@ -66,7 +79,7 @@ function rankingTable({ levels, columns }, onChoose) {
   return { element, search };
 }
 
-function tableHead(columns, sort) {
+function tableHead(columns, { noun, before, after, unranked }, sort) {
   function heading({ label, family, meaning }, key, attributes) {
     const button = html("button", { title: meaning }, family && html("small", {}, family), label);
     const cell = html("th", { scope: "col", click: resort, ...attributes }, button);
@@ -79,51 +92,56 @@ function tableHead(columns, sort) {
     return cell;
   }
   const scalars = columns.map((column, index) => {
-    const key = ({ scalars }) => scalars[index]?.value ?? scalars[index]?.low ?? null;
+    const sortable = (scalar) => (!scalar || scalar.unknown ? null : (scalar.value ?? scalar.low));
+    const key = ({ scalars }) => sortable(scalars[index]);
     return heading(column, key, column.ranks ? { colspan: 2 } : { class: "number" });
   });
+  const text = (column) => heading(column, (record) => record[column.key] || null);
   const row = html(
     "tr",
     {},
-    heading({ label: "Rank" }, (level) => level.rank, { "aria-sort": "ascending" }),
-    heading({ label: "Level" }, (level) => level.name),
-    columns[0]?.ranks
+    !unranked && heading({ label: "Rank" }, (record) => record.rank, { "aria-sort": "ascending" }),
+    heading({ label: noun }, (record) => record.name),
+    before.map(text),
+    unranked || columns[0]?.ranks
       ? null
-      : heading({ label: "Status" }, (level) => level.status, { colspan: 2 }),
+      : heading({ label: "Status" }, (record) => record.status, { colspan: 2 }),
     scalars,
-    heading({ label: "Worst spot" }, (level) => level.worst || null),
+    after.map(text),
   );
   return html("thead", {}, row);
 }
 
-function levelRow(level, columns) {
+function recordRow(record, columns, { before, after, unranked }) {
+  const text = ({ key }) => html("td", { class: `text ${key}` }, html("div", {}, record[key]));
   const number = (scalar) => {
     const title = scalar?.interval && `95% interval: ${scalar.interval}`;
-    return html("td", { class: "number", title }, scalar?.text);
+    return html("td", { class: scalar?.unknown ? "number unknown" : "number", title }, scalar?.text);
   };
-  const lead = level.rank !== null && columns[0]?.ranks && level.scalars[0];
+  const lead = record.rank !== null && columns[0]?.ranks && record.scalars[0];
   const leadCells = lead
     ? [number(lead), html("td", { class: "interval" }, intervalBar(lead, columns[0].extent))]
-    : html("td", { class: "status", colspan: 2 }, level.status);
-  const ties = level.ties && `Too close to tell among ranks ${level.ties.join(" to ")}`;
+    : html("td", { class: "status", colspan: 2 }, record.status);
+  const ties = record.ties && `Too close to tell among ranks ${record.ties.join(" to ")}`;
   return html(
     "tr",
-    {},
-    html("td", { class: "rank", title: ties }, level.rankText),
-    html("td", { class: "name" }, html("button", { title: level.path }, level.name)),
-    leadCells,
-    level.scalars.filter((_, index) => !columns[index].ranks).map(number),
-    html("td", { class: "worst" }, html("div", {}, level.worst)),
+    { "data-status": record.status },
+    !unranked && html("td", { class: "rank", title: ties }, record.rankText),
+    html("td", { class: "name" }, html("button", { title: record.path }, record.name)),
+    before.map(text),
+    !unranked && leadCells,
+    record.scalars.filter((_, index) => !columns[index].ranks).map(number),
+    after.map(text),
   );
 }
 
 /** An interval without an upper end fades out at the edge. */
-function intervalBar({ value, low, high, interval }, extent) {
+function intervalBar({ value, low, high, interval, unknown }, extent) {
   const at = (number) => clamp((100 * number) / extent, 0, 100);
   const style = `left: ${at(low)}%; right: ${100 - at(high ?? extent)}%`;
   return html(
     "div",
-    { class: "bar", title: interval && `95% interval: ${interval}` },
+    { class: unknown ? "bar unknown" : "bar", title: interval && `95% interval: ${interval}` },
     html("i", { style: `width: ${at(value ?? low)}%` }),
     html("span", { class: high === null ? "open" : null, style }),
     value !== null && html("b", { style: `left: ${at(value)}%` }),

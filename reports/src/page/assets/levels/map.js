@@ -3,6 +3,7 @@
 const CLOSE_UP_HEIGHT = 200;
 const TALLEST_CLOSE_UP = 420;
 const STRIP_HEIGHTS = [44, 64];
+const HEAT = ["#f9cd1a66", "#f96a10", "#e5061c"];
 
 /** `heat` and `hotspots` may be empty, and `furthest` null. */
 function levelMap(picture, heat, hotspots, furthest) {
@@ -29,7 +30,7 @@ function levelMap(picture, heat, hotspots, furthest) {
       html("span", {}, `at ${pin.x},${pin.y}`),
     ),
   );
-  const scale = heat.length > 0 && html("span", { class: "scale" }, "less", html("i"), "more");
+  const scale = heat.length > 0 && colourScale("less", HEAT, "more");
   const map = html(
     "div",
     { class: "map" },

@@ -7,71 +7,31 @@ const AGENT_WIDTH = 0.6;
 
 function player(picture, trace) {
   const last = trace.time.length - 1;
+  const timeOf = (row) => trace.time[row];
   // A failure opens on the moment that it is shown for.
-  let row = trace.succeeded ? 0 : last;
-  let animation = null;
-
-  const canvas = html("canvas", { role: "img", "aria-label": "The replay", click: toggle });
-  const button = html("button", { class: "play", click: toggle }, "Play");
-  const slider = html("input", { type: "range", max: last, "aria-label": "Time", input: scrub });
-  const clock = html("output");
+  const controls = playerControls({ last, timeOf, row: trace.succeeded ? 0 : last }, draw);
+  const click = controls.toggle;
+  const canvas = html("canvas", { role: "img", "aria-label": "The replay", click });
   const event = html("span", { class: "event" });
   const keys = trace.actions.map(({ name }) => html("kbd", {}, name));
   const element = html(
     "div",
     { class: "player" },
     canvas,
-    html("div", { class: "controls" }, button, slider, clock),
+    controls.element,
     html("div", { class: "keys" }, keys, event),
     legend(
       picture,
       trace.actors.flat().map((actor) => actor.look),
     ),
   );
-  onWidth(element, draw);
+  onWidth(element, controls.show);
 
-  function draw() {
+  function draw(row) {
     paintReplay(canvas, element.clientWidth, picture, trace, row);
-    slider.value = row;
-    clock.textContent = `${trace.time[row].toFixed(1)} / ${trace.time[last].toFixed(1)} s`;
     keys.forEach((key, index) => key.classList.toggle("held", trace.actions[index].held[row] > 0));
     const latest = trace.events.findLast((one) => one.row <= row);
     event.textContent = latest ? `${latest.name} at ${trace.time[latest.row]?.toFixed(1)} s` : "";
-  }
-
-  function pause() {
-    cancelAnimationFrame(animation);
-    animation = null;
-    button.textContent = "Play";
-  }
-
-  function play() {
-    if (row === last) row = 0;
-    let now = trace.time[row];
-    let before = performance.now();
-    function advance(stamp) {
-      if (!element.isConnected) return;
-      // A hidden tab gets no frames; it must not skip ahead when it is shown again.
-      now += clamp((stamp - before) / 1000, 0, 0.25);
-      before = stamp;
-      while (row < last && trace.time[row + 1] <= now) row++;
-      draw();
-      if (row === last) pause();
-      else animation = requestAnimationFrame(advance);
-    }
-    button.textContent = "Pause";
-    animation = requestAnimationFrame(advance);
-  }
-
-  function toggle() {
-    if (animation === null) play();
-    else pause();
-  }
-
-  function scrub() {
-    pause();
-    row = slider.valueAsNumber;
-    draw();
   }
 
   return element;
