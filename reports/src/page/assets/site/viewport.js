@@ -40,7 +40,7 @@ function viewport(picture, choices, onChange, onClick) {
   const element = html("div", { class: "viewport" }, canvas, buttons);
   onWidth(element, (width) => {
     const natural = Math.round((width * picture.height) / picture.width);
-    size = { width, height: clamp(natural, 320, Math.max(420, window.innerHeight - 290)) };
+    size = { width, height: clamp(natural, 320, Math.max(420, window.innerHeight - 190)) };
     onChange();
   });
 
