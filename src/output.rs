@@ -1,12 +1,14 @@
 //! What reaches the terminal and the disk.
 
 use crate::options::Common;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use miette::{IntoDiagnostic, Result};
 use seta_core::Study;
 use seta_experiments::store::RunFolder;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::time::Duration;
 
 /// Held while files are being written.
 static WRITING: Mutex<()> = Mutex::new(());
@@ -18,6 +20,15 @@ pub fn stop_cleanly_on_interrupt() -> Result<()> {
         std::process::exit(130);
     };
     ctrlc::set_handler(stop).into_diagnostic()
+}
+
+/// `done` is the template that says how far the work is.
+pub fn progress_bar(length: usize, done: &str) -> Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template(&format!("{{spinner}} {{bar:40}} {done}, {{eta}} left"));
+    let bar = ProgressBar::new(length as u64).with_style(style.into_diagnostic()?);
+    bar.enable_steady_tick(Duration::from_millis(100));
+    Ok(bar.with_finish(ProgressFinish::AndClear))
 }
 
 /// Fails if no result can be saved in `parent`.

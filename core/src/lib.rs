@@ -25,7 +25,7 @@ pub use env::{Action, Ending, Env, Space, Step};
 pub use errors::{ErrorKind, Errors, Skill};
 pub use frame::{Affine, Frame};
 pub use goal::{Goal, Verdict, Within};
-pub use metric::{Measurement, Metric, measure};
+pub use metric::{Measurement, Metric, measure, measure_with};
 pub use picture::{Look, Picture, Shape};
 pub use random::Stream;
 pub use reading::{

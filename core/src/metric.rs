@@ -21,19 +21,27 @@ pub trait Measurement: Send {
     fn readings(&self, population: &dyn Population) -> Result<Vec<Reading>, RunError>;
 }
 
-/// Measures one population on the calling thread.
+/// Measures one population.
 pub fn measure(
     metric: &dyn Metric,
     population: &dyn Population,
     seed: u64,
 ) -> Result<Vec<Reading>, RunError> {
-    let mut measurement = metric.begin(population, Stream::new(seed));
+    measure_with(metric, population, Stream::new(seed))
+}
+
+/// Measures one population with the luck of a stream.
+pub fn measure_with(
+    metric: &dyn Metric,
+    population: &dyn Population,
+    stream: Stream,
+) -> Result<Vec<Reading>, RunError> {
+    let mut measurement = metric.begin(population, stream);
     loop {
         let trials = measurement.ask();
         if trials.is_empty() {
             return measurement.readings(population);
         }
-        let tallies = trials.into_iter().map(|trial| population.block(trial));
-        measurement.tell(tallies.collect::<Result<_, _>>()?);
+        measurement.tell(population.blocks(&trials)?);
     }
 }

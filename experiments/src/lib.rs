@@ -1,7 +1,7 @@
 //! Studies that join worlds, players and metrics, and the store for their results.
 
-mod device;
+pub mod patrol;
 pub mod rank;
 pub mod store;
 
-pub use device::Device;
+pub use seta_agents::Device;

@@ -6,20 +6,23 @@ mod env;
 mod film;
 mod ground;
 mod picture;
+mod read;
 mod rota;
 mod shift;
 mod sight;
 pub mod sim;
 mod site;
+mod walk;
 mod watcher;
 mod world;
 
-pub use ground::{Ground, Passage, Point, Terrain};
-pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};
 pub use env::Intrusion;
 pub use film::Pose;
+pub use ground::{Ground, Passage, Point, Terrain};
+pub use read::SiteFile;
 pub use rota::Rota;
 pub use shift::Shift;
+pub use site::{Camera, Chance, Guard, Patrol, Place, Response, Sensor, Site, Stop, Target};
 pub use watcher::{Watcher, distance};
 pub use world::{Barrier, Exposure, World};
 

@@ -1,0 +1,294 @@
+//! The search for a better patrol. It takes turns: the patrol is changed so as to catch the routes
+//! known so far, whenever they start; then intruders look for new routes past it.
+
+mod changes;
+
+use super::probe::Probe;
+use super::{Progress, Settings, order, prepare, telling};
+use crate::Device;
+use changes::Changer;
+use rayon::prelude::*;
+use seta_agents::patrol::{Approaches, Intruders, Runner, Script, Sortie};
+use seta_core::{Reading, RunError, Status, Stream, Study, measure_with};
+use seta_envs::patrol::{Patrol, Site, World};
+use seta_indicators::intrusion::{Openness, Vulnerability};
+use std::sync::Arc;
+
+/// Turns; the steps of the patrol in each; and the changes that are tried for one step.
+const TURNS: usize = 5;
+const STEPS: u64 = 3;
+const CHANGES: u64 = 10;
+/// The times at which each known route is tried.
+const STARTS: u64 = 24;
+/// A search within the improvement gets this part of the batches of a full one.
+const QUICK: usize = 4;
+
+/// What may be changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    /// The guards' offsets, directions and routes. No round gets more than a quarter longer.
+    Guards,
+    /// One more camera, like the site's last.
+    Camera,
+}
+
+/// A proposal. Only [`compare`](super::compare), with its fresh intruders, says how good it is.
+#[derive(Clone, Debug)]
+pub struct Improvement {
+    /// The number of the patrol that it was made from.
+    pub base: usize,
+    pub patrol: Patrol,
+    /// The changes, in words.
+    pub changes: Vec<String>,
+    pub steps: u64,
+}
+
+/// Improves the patrol numbered `base`, or else the best. `None` if it is closed already, or no
+/// change was found that helps.
+pub fn improve(
+    site: &Site,
+    base: Option<usize>,
+    change: Change,
+    settings: &Settings,
+    device: &Device,
+    progress: Progress,
+) -> Result<Option<Improvement>, RunError> {
+    let site = Arc::new(site.clone());
+    let (worlds, approaches) = prepare(&site)?;
+    let quick = Settings {
+        batches: settings.batches.div_ceil(QUICK),
+        ..*settings
+    };
+    let stream = Stream::new(settings.seed).purpose("improvement");
+    let judge = Judge {
+        site: &site,
+        approaches: &approaches,
+        settings: quick,
+        stream,
+        device,
+        progress,
+    };
+
+    let bases = worlds
+        .into_par_iter()
+        .enumerate()
+        .filter(|&(number, _)| base.is_none_or(|base| base == number));
+    let verdicts = bases.map(|(number, world)| Ok((number, judge.judge(world, &[])?)));
+    let verdicts: Vec<_> = verdicts.collect::<Result<_, RunError>>()?;
+    let mut steps = verdicts.iter().map(|(_, verdict)| verdict.steps).sum();
+    let (base, first) = verdicts
+        .into_iter()
+        .min_by(|a, b| a.1.risk.total_cmp(&b.1.risk))
+        .ok_or(RunError("there is no such patrol".into()))?;
+    if change == Change::Guards && site.patrols[base].guards.is_empty() {
+        let name = &site.patrols[base].name;
+        return Err(RunError(format!(
+            "{name} has no guards to change; try --improve=camera"
+        )));
+    }
+
+    let (mut best, mut risk, mut routes) = (site.patrols[base].clone(), first.risk, first.routes);
+    for turn in 0..TURNS as u64 {
+        if risk == 0.0 || routes.is_empty() {
+            break;
+        }
+        let changer = Changer {
+            site: &site,
+            original: &site.patrols[base],
+            change,
+            routes: &routes,
+        };
+        let patrol = judge.climb(
+            &best,
+            &changer,
+            stream.purpose("changes").number(turn),
+            &mut steps,
+        )?;
+        let verdict = judge.judge(Arc::new(World::new(&site, &patrol)?), &routes)?;
+        steps += verdict.steps;
+        if verdict.risk < risk {
+            (best, risk) = (patrol, verdict.risk);
+        }
+        // The newest routes count most, and the older ones keep old holes from opening again.
+        routes = verdict
+            .routes
+            .into_iter()
+            .chain(routes.into_iter().step_by(2))
+            .collect();
+    }
+
+    let changes = changes::describe(&site, &site.patrols[base], &best);
+    let name = |number| {
+        format!(
+            "{}, improved{}",
+            best.name,
+            if number > 1 {
+                format!(" {number}")
+            } else {
+                String::new()
+            }
+        )
+    };
+    let free = (1..)
+        .map(name)
+        .find(|name| site.patrols.iter().all(|patrol| patrol.name != *name));
+    best.name = free.unwrap_or_default();
+    Ok((!changes.is_empty()).then_some(Improvement {
+        base,
+        patrol: best,
+        changes,
+        steps,
+    }))
+}
+
+impl Improvement {
+    /// How many batches a search for one takes at most, if it chooses among this many patrols.
+    pub fn batches(patrols: usize, settings: &Settings) -> usize {
+        (patrols + TURNS) * settings.batches.div_ceil(QUICK)
+    }
+
+    /// Notes the changes and their effect in a study that has both patrols, and returns that note.
+    pub fn report(&self, base: &str, study: &mut Study) -> Option<String> {
+        let find = |name: &str| study.records.iter().position(|record| record.name == name);
+        let (old, new) = (find(base)?, find(&self.patrol.name)?);
+        let [before, after] = [old, new].map(|record| &study.records[record]);
+        let figure = |name| {
+            let [before, after] =
+                [before, after].map(|record| telling::percent(order::value(record, name)));
+            format!("{name} from {before} to {after}")
+        };
+        let lower = |name| order::estimate(after, name).high < order::estimate(before, name).low;
+        let effect = if after.status == Status::Unknown {
+            "Fresh intruders found no way past it, which proves nothing".to_owned()
+        } else {
+            let gain =
+                after.rank < before.rank && (lower(Vulnerability::NAME) || lower(Openness::NAME));
+            let judged = if gain { "" } else { ", which is no gain" };
+            format!(
+                "Against fresh intruders that takes {} and {}{judged}",
+                figure(Vulnerability::NAME),
+                figure(Openness::NAME)
+            )
+        };
+        let note = format!(
+            "Changed from {base}: {}. {effect}.",
+            self.changes.join("; ")
+        );
+        study.records[new].notes.insert(1, note.clone());
+        study.steps += self.steps;
+        Some(note)
+    }
+}
+
+struct Judge<'a> {
+    site: &'a Arc<Site>,
+    approaches: &'a Approaches,
+    settings: Settings,
+    stream: Stream,
+    device: &'a Device,
+    progress: Progress<'a>,
+}
+
+struct Verdict {
+    /// Vulnerability plus a quarter of openness; 0 only for a closed patrol.
+    risk: f64,
+    routes: Vec<Script>,
+    steps: u64,
+}
+
+impl Judge<'_> {
+    fn judge(&self, world: Arc<World>, known: &[Script]) -> Result<Verdict, RunError> {
+        let Self {
+            approaches, stream, ..
+        } = *self;
+        let probe = Probe::new(
+            world,
+            approaches,
+            known,
+            &self.settings,
+            stream,
+            self.device,
+            self.progress,
+        )?;
+        let intruders = Intruders::select(&probe.runner, approaches, &probe.scripts, stream)?;
+        let errors = approaches.errors();
+        let first = |readings: Vec<Reading>| {
+            readings[0]
+                .scalar()
+                .and_then(|scalar| scalar.estimate.value)
+                .unwrap_or(1.0)
+        };
+        let vulnerability = first(measure_with(&Vulnerability(errors), &intruders, stream)?);
+        let openness = first(measure_with(&Openness(errors), &intruders, stream)?);
+        Ok(Verdict {
+            risk: if probe.closed {
+                0.0
+            } else {
+                (vulnerability + openness / 4.0).max(f64::EPSILON)
+            },
+            routes: intruders
+                .members
+                .iter()
+                .map(|member| member.script.clone())
+                .collect(),
+            steps: probe.runner.steps(),
+        })
+    }
+
+    /// Takes the best of some changes, a few times over.
+    fn climb(
+        &self,
+        from: &Patrol,
+        changer: &Changer,
+        stream: Stream,
+        steps: &mut u64,
+    ) -> Result<Patrol, RunError> {
+        let mut best = (from.clone(), self.leakage(from, changer.routes, stream)?.0);
+        for step in 0..STEPS {
+            let changes = (0..CHANGES)
+                .into_par_iter()
+                .filter_map(|number| changer.change(&best.0, stream.number(step).number(number)));
+            let tried =
+                changes.map(|patrol| Ok((self.leakage(&patrol, changer.routes, stream)?, patrol)));
+            for ((leakage, played), patrol) in tried.collect::<Result<Vec<_>, RunError>>()? {
+                *steps += played;
+                if leakage < best.1 {
+                    best = (patrol, leakage);
+                }
+            }
+        }
+        Ok(best.0)
+    }
+
+    /// How often the routes get through at random times, and the steps that it took to tell. The
+    /// root gives weight to shutting a route altogether, since an intruder needs only one moment.
+    fn leakage(
+        &self,
+        patrol: &Patrol,
+        routes: &[Script],
+        stream: Stream,
+    ) -> Result<(f64, u64), RunError> {
+        let runner = Runner::new(Arc::new(World::new(self.site, patrol)?), self.device)?;
+        let dose = runner.dose(self.approaches.errors())?;
+        let luck = |number: u64| stream.purpose("starts").number(number);
+        let retimed = (0..routes.len() as u64 * STARTS).map(|number| {
+            let script = &routes[(number / STARTS) as usize];
+            script.shifted(
+                (luck(number).word() % self.approaches.window as u32) as i32 - script.start,
+            )
+        });
+        let scripts: Vec<_> = retimed.collect();
+        let sorties = (0..).zip(&scripts).map(|(number, script)| Sortie {
+            script,
+            dose,
+            stream: luck(number),
+            episodes: 1,
+        });
+        let outcomes = runner.play(&sorties.collect::<Vec<_>>())?;
+        let of_route = |starts: &[Vec<_>]| (seta_agents::patrol::share(&starts.concat())).sqrt();
+        Ok((
+            outcomes.chunks(STARTS as usize).map(of_route).sum(),
+            runner.steps(),
+        ))
+    }
+}

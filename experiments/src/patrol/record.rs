@@ -1,0 +1,91 @@
+//! The readings and the verdict of one patrol.
+
+use super::probe::Probe;
+use super::{haunts, telling, weak};
+use seta_agents::patrol::{Approaches, Intruders};
+use seta_core::{Metric, Reading, Record, RunError, Status, Stream, Track, Value, measure_with};
+use seta_indicators::intrusion::{
+    Coverage, Interruption, Openness, Robustness, Stress, Vulnerability,
+};
+
+pub(super) fn fill(
+    record: &mut Record,
+    probe: &Probe,
+    intruders: &Intruders,
+    approaches: &Approaches,
+    stream: Stream,
+) -> Result<(), RunError> {
+    let (site, errors) = (&probe.runner.world.site, approaches.errors());
+    let (delay, noise) = (Robustness::delay(), Robustness::noise());
+    let metrics: [&dyn Metric; 6] = [
+        &Vulnerability(errors),
+        &Openness(errors),
+        &Stress,
+        &delay,
+        &noise,
+        &Coverage,
+    ];
+    let mut readings = Vec::new();
+    for metric in metrics {
+        readings.extend(measure_with(metric, intruders, stream)?);
+    }
+    if let Some(response) = site.response {
+        // An intruder who is sure to be seen may still be too quick to be stopped.
+        let members = intruders.members.iter().map(|member| member.script.clone());
+        let scripts = members
+            .chain(probe.attempts.iter().cloned())
+            .chain(approaches.dashes());
+        let everyone = Intruders::of(&probe.runner, approaches, scripts.collect(), stream);
+        let metric = Interruption {
+            errors,
+            response: response.time,
+            spread: response.spread,
+            communication: response.communication,
+        };
+        readings.extend(measure_with(&metric, &everyone, stream)?);
+    }
+
+    let scope = format!(
+        "on cells of {} m, within the first {}",
+        telling::rounded(site.ground.metres),
+        telling::duration(f64::from(approaches.horizon) * site.tick()),
+    );
+    let mut notes = Vec::new();
+    if probe.closed {
+        record.status = Status::Closed;
+        notes.push(format!(
+            "Closed: exact search proves that no intruder at up to {} m/s stays unseen, {scope}.",
+            telling::rounded(site.speed)
+        ));
+    } else if intruders.members.is_empty() {
+        notes.push(format!("Unknown: no way in was found {scope}, but none is ruled out. This is no evidence that the patrol is safe."));
+        for reading in &mut readings {
+            if let (Vulnerability::NAME | Openness::NAME, Value::Scalar(scalar)) =
+                (&*reading.name, &mut reading.value)
+            {
+                scalar.estimate.high = 1.0;
+            }
+        }
+    } else {
+        record.status = Status::Open;
+        notes.push(format!(
+            "Open: a route was replayed without being seen, {scope}."
+        ));
+        let chances = weak::chances(intruders, errors, stream)?;
+        notes.extend(haunts::advice(site, intruders, &chances));
+        let routes = weak::routes(intruders, approaches, &chances, &readings, stream)?;
+        readings.extend(routes);
+    }
+    record.notes.splice(..0, notes);
+    record.readings.splice(..0, readings);
+    Ok(())
+}
+
+pub(super) fn tracks(name: &str, label: &str, meaning: &str, tracks: Vec<Track>) -> Reading {
+    Reading {
+        name: name.to_owned(),
+        label: label.to_owned(),
+        meaning: meaning.to_owned(),
+        value: Value::Tracks(tracks),
+    }
+}
