@@ -1,8 +1,7 @@
 //! The colours that mean something, the same in the plots and on the page.
 
-use crate::site::Site;
 use plotters::style::{Color, HSLColor};
-use seta_core::{Role, Study, Track};
+use seta_core::{Role, Track};
 
 /// Red, green, blue.
 pub type Colour = [u8; 3];
@@ -10,24 +9,35 @@ pub type Colour = [u8; 3];
 /// Open ground on a map.
 pub const GROUND: Colour = [247, 248, 250];
 /// An intruder who had no guards to be near or far from.
-pub const UNSTRESSED: Colour = [130, 138, 152];
+const UNSTRESSED: Colour = [130, 138, 152];
 /// Evenly spaced, from near the guards to far from them.
 pub const STRESS: [Colour; 3] = [[215, 38, 38], [232, 176, 20], [26, 152, 80]];
 
-/// Gives intruders their colours. One scale serves a whole study, so that its maps compare.
+/// Gives intruders their colours. Each patrol has its own scale: the distance to the guards
+/// differs so much between patrols that a common one would paint each in a single colour.
 pub struct StressScale {
-    /// The least and the greatest stress, in metres.
-    pub ends: [f64; 2],
+    /// The least and the greatest stress, in metres. None without guards.
+    pub ends: Option<[f64; 2]>,
 }
 
 impl StressScale {
-    /// There is none if no intruder has a stress.
-    pub fn of(study: &Study) -> Option<Self> {
-        let records = study.records.iter();
-        let intruders = records.flat_map(|record| Site::of(record).population);
-        let ends = intruders.filter_map(stress).map(|stress| [stress; 2]);
-        let ends = ends.reduce(|one, other| [one[0].min(other[0]), one[1].max(other[1])])?;
-        Some(Self { ends })
+    pub fn of(intruders: &[Track]) -> Self {
+        let ends = intruders
+            .iter()
+            .filter_map(stress)
+            .map(|stress| [stress; 2]);
+        let ends = ends.reduce(|one, other| [one[0].min(other[0]), one[1].max(other[1])]);
+        Self { ends }
+    }
+
+    pub fn colour(&self, intruder: &Track) -> Colour {
+        match (stress(intruder), self.ends) {
+            (Some(stress), Some([near, far])) if near < far => {
+                Self::at((stress - near) / (far - near))
+            }
+            (Some(_), _) => Self::at(0.5),
+            (None, _) => UNSTRESSED,
+        }
     }
 
     /// `place` runs from 0, the nearest, to 1.
@@ -42,30 +52,19 @@ impl StressScale {
 }
 
 /// The distance to the guards, if there were any.
-pub fn stress(intruder: &Track) -> Option<f64> {
+fn stress(intruder: &Track) -> Option<f64> {
     let stress = intruder.figures.get("stress").copied();
     stress.filter(|stress| stress.is_finite())
-}
-
-pub fn intruder(intruder: &Track, scale: Option<&StressScale>) -> Colour {
-    match (stress(intruder), scale.map(|scale| scale.ends)) {
-        (Some(stress), Some([near, far])) if near < far => {
-            StressScale::at((stress - near) / (far - near))
-        }
-        (Some(_), _) => StressScale::at(0.5),
-        (None, _) => UNSTRESSED,
-    }
 }
 
 /// Green and red are kept for stress.
 pub fn role(role: Role) -> Colour {
     match role {
-        Role::Intruder | Role::Entry | Role::Exit => [31, 37, 48],
+        Role::Intruder | Role::Entry | Role::Exit | Role::Label => [31, 37, 48],
         Role::Guard => [29, 88, 216],
         Role::Camera => [8, 145, 178],
         Role::Sensor => [124, 77, 200],
         Role::Target => [192, 24, 140],
-        Role::Label => [98, 107, 122],
         Role::Mark => [168, 67, 15],
     }
 }

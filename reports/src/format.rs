@@ -28,12 +28,12 @@ pub fn value(scalar: &Scalar) -> String {
     }
 }
 
-/// Such as `70–90`. There is none for an exact value, nor where [`value`] says all that is known.
+/// Such as `70–90`. There is none if its ends look alike, nor where [`value`] says all that is known.
 pub fn interval(scalar: &Scalar) -> Option<String> {
     let Scalar { estimate, unit, .. } = scalar;
     let bounded = estimate.value.is_some() && estimate.high.is_finite();
     let [low, high] = [estimate.low, estimate.high].map(|bound| number(bound, unit));
-    let telling = estimate.low < estimate.high && !readings::is_unknown(scalar);
+    let telling = low != high && !readings::is_unknown(scalar);
     (bounded && telling).then(|| format!("{low}–{high}"))
 }
 
@@ -43,18 +43,6 @@ pub fn estimate(scalar: &Scalar) -> String {
         Some(interval) => format!("{} ({interval})", value(scalar)),
         None => value(scalar),
     }
-}
-
-/// One of an intruder's figures, such as `success 45%`. They carry no unit of their own.
-pub fn figure(name: &str, value: f64) -> Option<String> {
-    let unit = match name {
-        "success" => Scalar::SHARE,
-        "slack" => "s",
-        "stress" | "closest" => "m",
-        _ => "",
-    };
-    let figure = || printable(&format!("{name} {}", quantity(value, unit)));
-    value.is_finite().then(figure)
 }
 
 pub fn quantity(value: f64, unit: &str) -> String {

@@ -143,9 +143,9 @@ def test_a_field_lies_on_its_site(yard):
         table = file["readings/maps.coverage"]
         values = table["squares/value"][part(table["squares"], 0)]
         grid = values.reshape(table["height"][0], table["width"][0])
-        stride = table["stride"][0]
+        side = table["stride"][0] * json.loads(file["records/frame"][0])["metres"]
     at_sentry, in_shed, far_away = (
-        grid[y // stride, x // stride] for x, y in [(30, 18), (19, 12), (1, 1)]
+        grid[int(y / side), int(x / side)] for x, y in [(61, 37), (38, 24), (3, 3)]
     )
     assert (at_sentry, far_away) == (1, 0)
     assert math.isnan(in_shed)

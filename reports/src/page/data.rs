@@ -1,7 +1,7 @@
 //! The data that the page's scripts draw from.
 
 use super::{plan, scene};
-use crate::colours::{self, StressScale};
+use crate::colours;
 use crate::format::{self, printable};
 use crate::readings;
 use serde_json::{Value as Json, json};
@@ -47,14 +47,13 @@ pub fn of(study: &Study) -> Json {
 }
 
 fn add_site(data: &mut Json, study: &Study) {
-    let scale = StressScale::of(study);
-    data["key"] = plan::key(scale.as_ref());
+    data["key"] = plan::key();
     let has_curves = |record: &&Record| record.readings.iter().find_map(readings::curve).is_some();
     let lines = |records: &[Record]| records.iter().filter(has_curves).count();
     for (index, record) in study.records.iter().enumerate() {
         let colour = colours::series(lines(&study.records[..index]), lines(&study.records));
         data["records"][index]["colour"] = colours::css(colour).into();
-        data["records"][index]["plan"] = plan::of(study, record, scale.as_ref());
+        data["records"][index]["plan"] = plan::of(study, record);
     }
 }
 

@@ -1,10 +1,10 @@
-//! What a study of patrols found, in two sentences.
+//! What a study of patrols found, in a few sentences.
 
 use crate::format::{self, printable};
 use crate::readings;
 use seta_core::{Record, Status, Study, Subject};
 
-/// The finding, and a sentence that backs it.
+/// The finding, and what backs it.
 pub fn of(study: &Study) -> [String; 2] {
     if study.subject == Subject::Preview {
         let advice = "Check the routes and what they cover. Click the map for coordinates.";
@@ -13,7 +13,7 @@ pub fn of(study: &Study) -> [String; 2] {
     let Some(best) = study.records.first().filter(|record| record.rank.is_some()) else {
         return ["No patrol could be ranked.".into(), String::new()];
     };
-    let backing = [figure(study, best), rivals(study, best), tally(study)];
+    let backing = [figures(study, best), rivals(study, best), tally(study)];
     let backing: Vec<String> = backing.into_iter().flatten().collect();
     [finding(study, best), backing.join(" ")]
 }
@@ -34,11 +34,18 @@ fn finding(study: &Study, best: &Record) -> String {
     }
 }
 
-fn figure(study: &Study, best: &Record) -> Option<String> {
-    let scalar = readings::scalar(best, &study.ranked_by)?;
-    let (reading, _) = *readings::scalars(study).first()?;
-    let label = printable(&format::title(reading).to_lowercase());
-    Some(format!("Its {label} is {}.", format::estimate(scalar)))
+/// The scalar that ranks, and the next, which breaks ties.
+fn figures(study: &Study, best: &Record) -> Option<String> {
+    let scalars = readings::scalars(study).into_iter().take(2);
+    let clauses = scalars.filter_map(|(reading, _)| {
+        let estimate = format::estimate(readings::scalar(best, &reading.name)?);
+        Some(format!(
+            "{} is {estimate}",
+            format::title(reading).to_lowercase()
+        ))
+    });
+    let clauses = clauses.collect::<Vec<_>>().join(", and its ");
+    (!clauses.is_empty()).then(|| printable(&format!("Its {clauses}.")))
 }
 
 fn rivals(study: &Study, best: &Record) -> Option<String> {

@@ -7,7 +7,7 @@ use crate::format::{self, printable};
 use crate::readings;
 use crate::site::{POPULATION, Route, Site};
 use serde_json::{Map, Value as Json, json};
-use seta_core::{Field, Reading, Record, Role, Study, Track};
+use seta_core::{Field, Reading, Record, Role, Scalar, Study, Track};
 
 pub const STEPS_PER_DEGREE: f32 = 4.0;
 /// Of the unit that a field is shown in.
@@ -17,33 +17,38 @@ const NOWHERE: i32 = -1;
 const NEVER: i32 = -2;
 
 /// What the colours of the map mean.
-pub fn key(scale: Option<&StressScale>) -> Json {
+pub fn key() -> Json {
     let role = |role: Role| (role.name().to_owned(), json!(css(colours::role(role))));
     json!({
         "ground": css(colours::GROUND),
         "roles": Map::from_iter(Role::ALL.map(role)),
         "stress": colours::STRESS.map(css),
-        "stressEnds": scale.map(|scale| scale.ends.map(|end| format::quantity(end, "m"))),
     })
 }
 
-pub fn of(study: &Study, record: &Record, scale: Option<&StressScale>) -> Json {
+pub fn of(study: &Study, record: &Record) -> Json {
     let site = Site::of(record);
+    let scale = StressScale::of(site.population);
     let intruder = |one: &Track| {
         let mut line = line(one);
-        line["colour"] = css(colours::intruder(one, scale)).into();
+        line["colour"] = css(scale.colour(one)).into();
         line
     };
     let fields = record.readings.iter();
     let fields = fields.filter_map(|reading| Some(field(study, reading, reading.field()?)));
-    let mut routes: Vec<&Route> = site.routes.iter().collect();
-    routes.sort_by_key(|route| !route.is_weak());
+    // A route that is also a weak one is listed once, as that.
+    let (mut routes, mut others): (Vec<_>, Vec<_>) =
+        site.routes.iter().partition(|route| route.is_weak());
+    let course = |route: &Route| line(route.intruder);
+    others.retain(|other| routes.iter().all(|weak| course(weak) != course(other)));
+    routes.extend(others);
     json!({
         "frame": { "metres": site.frame.metres, "site": site.frame.site, "earth": site.frame.earth },
+        "toCells": site.frame.site.inverse(),
         "decimals": site.frame.decimals(),
         "scenery": site.scenery().map(track).collect::<Json>(),
         "population": site.population.iter().map(intruder).collect::<Json>(),
-        "stressed": site.population.iter().any(|one| colours::stress(one).is_some()),
+        "stressEnds": scale.ends.map(|ends| ends.map(|end| format::quantity(end, "m"))),
         "crowd": Reading::find(&record.readings, POPULATION).map(heading),
         "routes": routes.into_iter().map(route).collect::<Json>(),
         "fields": fields.collect::<Json>(),
@@ -55,8 +60,11 @@ fn heading(reading: &Reading) -> Json {
 }
 
 fn route(route: &Route) -> Json {
-    let figures = route.intruder.figures.iter();
-    let figures = figures.filter_map(|(name, &value)| format::figure(name, value));
+    let figures = [("success", Scalar::SHARE), ("slack", "s")].into_iter();
+    let figures = figures.filter_map(|(name, unit)| {
+        let value = route.intruder.figures.get(name)?;
+        Some(format!("{name} {}", format::quantity(*value, unit)))
+    });
     let mut packed = heading(route.reading);
     packed["figures"] = figures.collect();
     packed["intruder"] = track(route.intruder);

@@ -5,7 +5,7 @@ mod outline;
 mod ranking;
 mod stress;
 
-use crate::colours::{Colour, StressScale};
+use crate::colours::Colour;
 use crate::{Drawn, Fault, format, readings};
 use plotters::coord::Shift;
 use plotters::prelude::*;
@@ -32,11 +32,10 @@ pub fn all(study: &Study) -> Vec<(String, Drawn)> {
         plots.push((name, curves::draw(study, reading, &curve.unit)));
     }
     if study.subject == Subject::Patrols {
-        let scale = StressScale::of(study);
         for (number, record) in (1_u32..).zip(&study.records) {
             if let Some(picture) = &record.picture {
                 let name: String = portable(&record.name).chars().take(40).collect();
-                let plot = stress::draw(record, picture, scale.as_ref());
+                let plot = stress::draw(record, picture);
                 plots.push((format!("stress-{number}-{name}.svg"), plot));
             }
         }

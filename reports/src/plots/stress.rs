@@ -1,13 +1,16 @@
 //! The stress map of a patrol: its intruders from green to red, and its guards in blue.
 
-use super::outline::blocks;
+use super::outline::{Block, blocks};
 use super::{Area, GRID, INK, MUTED, WIDTH, font, paint, sheet};
-use crate::colours::{self, StressScale};
+use crate::colours::{self, Colour, StressScale};
 use crate::site::{self, Site};
 use crate::{Drawn, Fault, format};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use seta_core::{Picture, Record, Role, Subject, Track};
+use std::collections::{BTreeMap, BTreeSet};
+
+type Swatches<'a> = BTreeMap<Colour, BTreeSet<&'a str>>;
 
 const MARGIN: i32 = 16;
 const LEGEND: u32 = 190;
@@ -17,8 +20,9 @@ const LEGEND_ROW: i32 = 20;
 /// The height of the legend without its rows.
 const LEGEND_HEAD: i32 = 130;
 
-pub fn draw(record: &Record, picture: &Picture, scale: Option<&StressScale>) -> Drawn {
+pub fn draw(record: &Record, picture: &Picture) -> Drawn {
     let site = Site::of(record);
+    let scale = StressScale::of(site.population);
     let fit = |room: u32, cells: u32| f64::from(room) / f64::from(cells.max(1));
     let cell = fit(ROOM[0], picture.width).min(fit(ROOM[1], picture.height));
     let verdict = format::status(Subject::Patrols, record.status);
@@ -34,44 +38,46 @@ pub fn draw(record: &Record, picture: &Picture, scale: Option<&StressScale>) -> 
              green is far, red is near."
         ),
     };
-    let rows = (picture.looks.len() + Role::ALL.len()) as i32;
+    let blocks = blocks(picture, cell);
+    let swatches = swatches(picture, &blocks);
+    let rows = (swatches.len() + Role::ALL.len()) as i32;
     let height = (f64::from(picture.height) * cell) as i32;
     let height = height.max(LEGEND_HEAD + LEGEND_ROW * rows) + MARGIN;
     sheet([&title, &meaning], height as u32, |area| {
         let (map, side) = area.split_horizontally(WIDTH - LEGEND);
         let map = map.margin(4, 0, MARGIN, 0);
-        let looks = ground(&map, picture, cell)?;
-        tracks(&map, &site, cell, scale)?;
+        ground(&map, picture, &blocks, cell)?;
+        tracks(&map, &site, cell, &scale)?;
         scale_bar(&side, site.frame.metres / cell)?;
-        let stressed = site
-            .population
-            .iter()
-            .any(|one| colours::stress(one).is_some());
-        if let Some(scale) = scale.filter(|_| stressed) {
-            stress_bar(&side, scale)?;
+        if let Some(ends) = scale.ends {
+            stress_bar(&side, ends)?;
         }
-        legend(&side, &site, picture, &looks)
+        legend(&side, &site, &swatches)
     })
 }
 
-/// Gives the indices of the looks that it drew.
-fn ground(area: &Area, picture: &Picture, cell: f64) -> Result<Vec<usize>, Fault> {
+/// Each colour of the blocks, with the names of its looks.
+fn swatches<'a>(picture: &'a Picture, blocks: &[Block]) -> Swatches<'a> {
+    let mut swatches = Swatches::new();
+    for look in blocks.iter().map(|block| &picture.looks[block.look]) {
+        swatches.entry(look.colour).or_default().insert(&look.name);
+    }
+    swatches
+}
+
+fn ground(area: &Area, picture: &Picture, blocks: &[Block], cell: f64) -> Result<(), Fault> {
     let size = [picture.width, picture.height].map(|cells| (f64::from(cells) * cell) as i32);
     let whole = [(0, 0), size.into()];
     area.draw(&Rectangle::new(whole, paint(colours::GROUND).filled()))?;
     area.draw(&Rectangle::new(whole, GRID))?;
-    let mut looks = Vec::new();
-    for block in blocks(picture, cell) {
+    for block in blocks {
         let colour = paint(picture.looks[block.look].colour);
         area.draw(&Rectangle::new(block.corners, colour.filled()))?;
-        looks.push(block.look);
     }
-    looks.sort_unstable();
-    looks.dedup();
-    Ok(looks)
+    Ok(())
 }
 
-fn tracks(area: &Area, site: &Site, cell: f64, scale: Option<&StressScale>) -> Result<(), Fault> {
+fn tracks(area: &Area, site: &Site, cell: f64, scale: &StressScale) -> Result<(), Fault> {
     let pixels = |track: &Track| {
         let pixel = |point: [f64; 2]| point.map(|cells| (cells * cell).round() as i32).into();
         let mut pixels: Vec<(i32, i32)> = site::points(track).map(pixel).collect();
@@ -79,7 +85,7 @@ fn tracks(area: &Area, site: &Site, cell: f64, scale: Option<&StressScale>) -> R
         pixels
     };
     for intruder in site.population {
-        let colour = paint(colours::intruder(intruder, scale)).mix(0.7);
+        let colour = paint(scale.colour(intruder)).mix(0.7);
         area.draw(&PathElement::new(pixels(intruder), colour.stroke_width(2)))?;
     }
     for track in site.scenery() {
@@ -140,7 +146,7 @@ fn scale_bar(area: &Area, metres_per_pixel: f64) -> Result<(), Fault> {
     Ok(area.draw_text(&format::quantity(metres, "m"), &font(15, INK), (0, 6))?)
 }
 
-fn stress_bar(area: &Area, scale: &StressScale) -> Result<(), Fault> {
+fn stress_bar(area: &Area, ends: [f64; 2]) -> Result<(), Fault> {
     const STEPS: i32 = 30;
     area.draw_text("Distance to the guards", &font(15, INK), (0, 56))?;
     for step in 0..STEPS {
@@ -148,25 +154,29 @@ fn stress_bar(area: &Area, scale: &StressScale) -> Result<(), Fault> {
         let corners = [(5 * step, 74), (5 * step + 5, 84)];
         area.draw(&Rectangle::new(corners, colour.filled()))?;
     }
-    for (end, left) in scale.ends.into_iter().zip([0, 120]) {
+    for (end, left) in ends.into_iter().zip([0, 120]) {
         area.draw_text(&format::quantity(end, "m"), &font(15, MUTED), (left, 90))?;
     }
     Ok(())
 }
 
-fn legend(area: &Area, site: &Site, picture: &Picture, looks: &[usize]) -> Result<(), Fault> {
+fn legend(area: &Area, site: &Site, swatches: &Swatches) -> Result<(), Fault> {
     let mut rows = (0..).map(|row| LEGEND_HEAD + LEGEND_ROW * row);
     let name =
-        |name: &str, y| area.draw_text(&format::shortened(name, 20), &font(15, INK), (22, y - 5));
+        |name: &str, y| area.draw_text(&format::shortened(name, 27), &font(15, INK), (22, y - 5));
     let shown = |&role: &Role| role != Role::Label && site.scenery().any(|one| one.role == role);
     for (role, y) in Role::ALL.into_iter().filter(shown).zip(&mut rows) {
         symbol(area, role, (7, y))?;
         name(role.name(), y)?;
     }
-    for (look, y) in looks.iter().map(|&look| &picture.looks[look]).zip(rows) {
-        let swatch = paint(look.colour).filled();
+    for ((&colour, names), y) in swatches.iter().zip(rows) {
+        let swatch = paint(colour).filled();
         area.draw(&Rectangle::new([(1, y - 6), (13, y + 6)], swatch))?;
-        name(&look.name, y)?;
+        let first = names.first().copied().unwrap_or_default();
+        match names.len() {
+            1 => name(first, y)?,
+            count => name(&format!("{first} and {} more", count - 1), y)?,
+        }
     }
     Ok(())
 }

@@ -139,7 +139,7 @@ fn the_headline_names_the_best_and_its_verdict() {
     assert!(closed.contains("“full watch” is the best of 4 patrols: no route"));
     assert!(closed.contains("2 open, 1 closed, 1 unknown"));
     let mut open = study_after(2);
-    assert!(headline(&open).contains("but it leaks.</strong> Its vulnerability is 50% (25–75)."));
+    assert!(headline(&open).contains("but it leaks.</strong> Its vulnerability is 50% (25–75),"));
     open.records[0].ties = Some([1, 2]);
     assert!(headline(&open).contains("too close to tell from “one loop”"));
     assert!(headline(&study_after(3)).contains("“one loop” leaks"));

@@ -3,8 +3,9 @@
 /**
  * Steps through the rows from 0 to `last`, and calls `draw` with each that is to be shown.
  * `timeOf` gives a row's time in seconds, and `speed` how many of those pass in a real one.
+ * `tell` words the time now and at the end.
  */
-function playerControls({ last, timeOf, row = 0, speed = () => 1 }, draw) {
+function playerControls({ last, timeOf, row = 0, speed = () => 1, tell = inSeconds }, draw) {
   let animation = null;
   const button = html("button", { class: "play", click: toggle }, "Play");
   const slider = html("input", { type: "range", max: last, "aria-label": "Time", input: scrub });
@@ -13,7 +14,7 @@ function playerControls({ last, timeOf, row = 0, speed = () => 1 }, draw) {
 
   function show() {
     slider.value = row;
-    clock.textContent = `${timeOf(row).toFixed(1)} / ${timeOf(last).toFixed(1)} s`;
+    clock.textContent = tell(timeOf(row), timeOf(last));
     draw(row);
   }
 
@@ -53,4 +54,8 @@ function playerControls({ last, timeOf, row = 0, speed = () => 1 }, draw) {
   }
 
   return { element, show, toggle };
+}
+
+function inSeconds(now, end) {
+  return `${now.toFixed(1)} / ${end.toFixed(1)} s`;
 }

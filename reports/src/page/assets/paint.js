@@ -125,16 +125,20 @@ function paintPin(context, { text, colour }, [x, y], stalk, edge) {
   context.fillText(text, left + width / 2, top + 12.5);
 }
 
-/** The looks with these indices, each beside its name. */
+/** The looks with these indices, each beside its name. Those that look alike share a place. */
 function legend(picture, indices) {
   const looks = [...new Set(indices)].sort((one, other) => one - other);
   const shown = looks.map((index) => picture.looks[index]).filter((look) => SHAPES[look?.shape]);
-  const items = shown.map((look) =>
-    legendItem(look.name, (context) => {
+  const face = ({ shape, colour }) => `${shape} ${colour}`;
+  const items = [...new Set(shown.map(face))].map((one) => {
+    const alike = shown.filter((look) => face(look) === one);
+    const names = alike.slice(0, 3).map(({ name }) => name);
+    const more = alike.length > names.length ? ` and ${alike.length - names.length} more` : "";
+    return legendItem(names.join(", ") + more, (context) => {
       context.scale(SWATCH, SWATCH);
-      paintLook(context, { ...look, height: 1 }, 0.5, 1);
-    }),
-  );
+      paintLook(context, { ...alike[0], height: 1 }, 0.5, 1);
+    });
+  });
   return html("ul", { class: "legend" }, items);
 }
 

@@ -5,8 +5,9 @@ function card(name, content) {
   return content.length > 0 && html("section", { class: `card ${name}` }, content);
 }
 
-function noteList(record) {
-  return record.notes.map((note) => html("p", { class: "note" }, note));
+/** `content` gives the children for a note's text. */
+function noteList(record, content = (note) => note) {
+  return record.notes.map((note) => html("p", { class: "note" }, content(note)));
 }
 
 function recordTitle(record) {

@@ -21,7 +21,8 @@ function curveFigures({ records, headings }, chosen) {
     const rest = missing.length > 0 && html("li", {}, `No intruder to test: ${missing.join(", ")}`);
     // The chosen patrol's line lies on top.
     lines.sort((one, other) => other.faint - one.faint);
-    const content = html("div", {}, chart(kind, lines), html("ul", { class: "legend" }, items, rest));
+    const key = html("ul", { class: "legend" }, items, rest);
+    const content = html("div", {}, chart(kind, lines), key);
     return html("figure", {}, caption(headings[kind.heading]), content);
   });
 }

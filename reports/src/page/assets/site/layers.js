@@ -22,6 +22,7 @@ function layerSwitches(plan, choices, onChange) {
     { class: "layers" },
     plan.population.length > 0 && box("intruders", "Intruders", plan.crowd.meaning),
     box("cones", "Cones", "What each guard and camera sees at this moment."),
+    box("names", "Names", "The names of places, guards and cameras. More show as you zoom in."),
     plan.fields.length > 0 &&
       html(
         "div",
@@ -33,7 +34,7 @@ function layerSwitches(plan, choices, onChange) {
 }
 
 function mapKey({ ground, plan, key, choices, route }) {
-  const roles = new Set([...plan.scenery, ...(route ? [route.intruder] : [])].map((one) => one.role));
+  const roles = new Set([route?.intruder, ...plan.scenery].map((track) => track?.role));
   const symbols = Object.keys(SYMBOLS)
     .filter((role) => roles.has(role))
     .map((role) =>
@@ -48,11 +49,11 @@ function mapKey({ ground, plan, key, choices, route }) {
   return [list, crowd && stressKey(plan, key), field && fieldKey(field)].filter(Boolean);
 }
 
-function stressKey(plan, { stress, stressEnds }) {
-  const scale = plan.stressed
+function stressKey({ stressEnds, crowd }, { stress }) {
+  const scale = stressEnds
     ? colourScale(`near the guards, ${stressEnds[0]}`, stress, `${stressEnds[1]}, far`)
     : html("span", { class: "scale" }, "Grey: there are no guards to be near.");
-  return html("figure", { class: "key" }, scale, caption(plan.crowd));
+  return html("figure", { class: "key" }, scale, caption(crowd));
 }
 
 function fieldKey(field) {

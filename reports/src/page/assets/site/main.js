@@ -5,7 +5,14 @@ const preview = study.subject === "preview";
 const verdict = { label: "Verdict", key: "status" };
 const layout = { noun: "Patrol", unranked: preview, before: preview ? [] : [verdict] };
 /** What the reader has set, which outlasts the choice of a patrol so that patrols compare. */
-const choices = { field: preview ? 0 : -1, intruders: true, cones: true, view: null, picked: [] };
+const choices = {
+  field: preview ? 0 : -1,
+  intruders: true,
+  cones: true,
+  names: true,
+  view: null,
+  picked: [],
+};
 const grounds = [];
 
 showRanking(study, layout, (patrol) => {

@@ -42,7 +42,16 @@ function patrolView(patrol, ground, study, choices) {
   function pick(place, event) {
     const { width, height } = ground.picture;
     const inside = place.x >= 0 && place.x < width && place.y >= 0 && place.y < height;
-    choices.picked = [...(event.shiftKey ? choices.picked : []), ...(inside ? [place] : [])];
+    mark([...(event.shiftKey ? choices.picked : []), ...(inside ? [place] : [])]);
+  }
+
+  function find(place) {
+    map.centre(place);
+    mark([place]);
+  }
+
+  function mark(places) {
+    choices.picked = places;
     picker.replaceChildren(...pickerView(ground, plan, choices.picked));
     draw();
   }
@@ -63,7 +72,8 @@ function patrolView(patrol, ground, study, choices) {
   const switches = layerSwitches(plan, choices, relayer);
   const marks = plan.scenery.filter(({ role, words }) => role === "mark" && words);
   const remark = ({ name, words }) => html("figure", {}, caption({ label: name, meaning: words }));
-  const side = [...noteList(patrol), ...routes, ...marks.map(remark)];
+  const notes = noteList(patrol, (note) => linkPlaces(note, plan, find));
+  const side = [...notes, ...routes, ...marks.map(remark)];
   return html(
     "div",
     { class: "plan" },
@@ -83,7 +93,7 @@ function routeList({ routes }, onSelect) {
       { class: "route", click: () => choose(button, route) },
       html("b", {}, label),
       html("small", {}, route?.figures.join(" · ")),
-      html("p", {}, route?.intruder.words),
+      html("p", { class: "words" }, route?.intruder.words.replaceAll("; ", ";\n")),
       html("p", { class: "meaning" }, meaning, usual),
     );
     return button;
@@ -105,8 +115,15 @@ function timeControls(start, end, draw) {
   const timeOf = (row) => Math.min(start + row * MOMENT, end);
   const last = Math.ceil((end - start) / MOMENT);
   const speed = () => Number(speeds.value);
-  const controls = playerControls({ last, timeOf, speed }, (row) => draw(timeOf(row)));
+  const tell = (...times) => times.map(inMinutes).join(" / ");
+  const controls = playerControls({ last, timeOf, speed, tell }, (row) => draw(timeOf(row)));
   controls.element.append(speeds);
   controls.element.hidden = last === 0;
   return controls;
+}
+
+/** Such as 7:05, as the words of a route give times. */
+function inMinutes(time) {
+  const seconds = Math.round(time);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }

@@ -1,5 +1,7 @@
 // Paints a patrol on its site. A `scene` is { ground, plan, key, choices, route, watchers }.
 
+const FEW_WATCHERS = 8;
+
 /** All that time does not change. */
 function paintStill(context, { ground, plan, key, choices, route }, view) {
   paintGround(context, ground, view, plan.fields[choices.field], key.ground);
@@ -56,13 +58,15 @@ function paintMoment(context, { ground, plan, key, choices, route, watchers }, v
   for (const { track, pose } of [...places, ...watching, ...intruding]) {
     paintSymbol(context, track.role, key.roles[track.role], onScreen(pose, view));
   }
-  const names = [...places, ...watching].map(({ track, pose }) => ({
+  // The names of many watchers would hide the site.
+  const roomy = watching.length <= FEW_WATCHERS * choices.view.zoom ** 2;
+  const names = [...places, ...(roomy ? watching : [])].map(({ track, pose }) => ({
     text: track.name,
     colour: key.roles[track.role],
     at: onScreen(pose, view),
     beside: track.role !== "label",
   }));
-  paintNames(context, names, view);
+  if (choices.names) paintNames(context, names, view);
   paintPicked(context, choices.picked, view);
   paintScaleBar(context, view, plan.frame.metres);
 }

@@ -56,8 +56,8 @@ function stroke(context, colour, width) {
 /** Writes each `{ text, colour, at, beside }`, unless an earlier one is in its way. */
 function paintNames(context, names, view) {
   const taken = [];
-  context.font = "600 11px system-ui, sans-serif";
   for (const { text, colour, at, beside } of names) {
+    context.font = `${beside ? "600 11px" : "10px"} system-ui, sans-serif`;
     const width = context.measureText(text).width;
     const [x, y] = at;
     const sides = beside ? [x + 10, x - 10 - width] : [x - width / 2];

@@ -120,5 +120,9 @@ function viewport(picture, choices, onChange, onClick) {
     event.preventDefault();
   }
 
-  return { element, canvas, view };
+  function centre(place) {
+    if (choices.view.zoom > 1) move({ ...choices.view, ...place });
+  }
+
+  return { element, canvas, view, centre };
 }
