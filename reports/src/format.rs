@@ -28,7 +28,7 @@ pub fn value(scalar: &Scalar) -> String {
     }
 }
 
-/// Such as `70–90`. There is none if its ends look alike, nor where [`value`] says all that is known.
+/// Such as `70–90`. There is none if its ends look alike, nor where [`value`] says all.
 pub fn interval(scalar: &Scalar) -> Option<String> {
     let Scalar { estimate, unit, .. } = scalar;
     let bounded = estimate.value.is_some() && estimate.high.is_finite();

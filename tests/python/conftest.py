@@ -98,17 +98,16 @@ def mixed(rank):
 
 @pytest.fixture(scope="session")
 def patrol(seta, tmp_path_factory):
-    """Tests the patrols of the yard, with each {old: new} replaced in its site file."""
+    """Tests the patrols of a site file, which lies beside the yard's map and `files`."""
 
-    def run(*options, changes=None):
+    def run(*options, site=SITE, names=None, files=None):
         root = tmp_path_factory.mktemp("site")
         header = ["type octile", f"height {len(YARD)}", f"width {len(YARD[0])}", "map"]
         (root / "yard.map").write_text("\n".join([*header, *YARD, ""]))
-        text = SITE
-        for old, new in (changes or {}).items():
-            assert old in text
-            text = text.replace(old, new)
-        (root / "yard.toml").write_text(text, encoding="utf-8")
+        for old, new in (names or {}).items():
+            site = site.replace(old, new)
+        for name, text in {"yard.toml": site, **(files or {})}.items():
+            (root / name).write_text(text, encoding="utf-8")
         done = seta("patrol", root / "yard.toml", "--out", root, "--json", *options)
         document = json.loads(done.stdout)
         return Run(Path(document["folder"]), document)

@@ -15,6 +15,16 @@ GUARD, INTRUDER, GROUND = (29, 88, 216), (31, 37, 48), (247, 248, 250)
 SIZE, MARGIN = (80, 48), 14
 PIXELS = """(canvas, [x, y, side]) =>
     [...canvas.getContext("2d").getImageData(x, y, side, side).data]"""
+ON_EARTH = """
+map = "plan.geojson"
+entries = [[5.0002, 52.0002]]
+target = [5.001, 52.0005]
+
+[[patrol]]
+name = "sentry"
+[[patrol.guard]]
+route = [[5.0015, 52.0005]]
+"""
 
 
 def choose(page, name):
@@ -202,9 +212,31 @@ def test_a_preview_has_the_map_and_no_verdict(visit, patrol):
     assert picked(page, on_map(page, 20, 30)) == pytest.approx([20, 30], abs=0.2)
 
 
+def test_a_site_on_the_earth_gives_latitude_and_longitude(visit, patrol):
+    corners = [[5, 52], [5.002, 52], [5.002, 52.001], [5, 52.001], [5, 52]]
+    fence = {
+        "type": "Feature",
+        "properties": {"kind": "fence"},
+        "geometry": {"type": "Polygon", "coordinates": [corners]},
+    }
+    plan = json.dumps({"type": "FeatureCollection", "features": [fence]})
+    run = patrol("--preview", site=ON_EARTH, files={"plan.geojson": plan})
+    [target] = features(run, role="target")
+    middle = pytest.approx([5.001, 52.0005], abs=1e-5)
+    assert target["geometry"]["coordinates"] == middle
+
+    page = visit(run)
+    box = page.locator(MAP).bounding_box()
+    assert picked(page, {"x": box["width"] / 2, "y": box["height"] / 2}) == middle
+    longitude, latitude = picked(page, {"x": box["width"] / 2 + 90, "y": 90})
+    assert longitude > 5.0011 and latitude > 52.0006, "north is up"
+    expected = f"{latitude:.6f}, {longitude:.6f}"
+    expect(page.get_by_label("Latitude, longitude")).to_have_value(expected)
+
+
 def test_hostile_names_stay_text(visit, patrol):
     names = ["=<img src=x onerror=alert(1)>", "</script><!--&amp;../"]
-    run = patrol(changes={"one loop": names[0], "sentry": names[1]})
+    run = patrol(names={"one loop": names[0], "sentry": names[1]})
     page = visit(run)
     expect(page.locator("#headline")).to_contain_text(names[1])
     for name in names:

@@ -43,7 +43,11 @@ pub fn of(study: &Study, record: &Record) -> Json {
     others.retain(|other| routes.iter().all(|weak| course(weak) != course(other)));
     routes.extend(others);
     json!({
-        "frame": { "metres": site.frame.metres, "site": site.frame.site, "earth": site.frame.earth },
+        "frame": {
+            "metres": site.frame.metres,
+            "site": site.frame.site,
+            "earth": site.frame.earth,
+        },
         "toCells": site.frame.site.inverse(),
         "decimals": site.frame.decimals(),
         "scenery": site.scenery().map(track).collect::<Json>(),

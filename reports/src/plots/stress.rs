@@ -88,7 +88,10 @@ fn tracks(area: &Area, site: &Site, cell: f64, scale: &StressScale) -> Result<()
         let colour = paint(scale.colour(intruder)).mix(0.7);
         area.draw(&PathElement::new(pixels(intruder), colour.stroke_width(2)))?;
     }
-    for track in site.scenery() {
+    let mut scenery: Vec<&Track> = site.scenery().collect();
+    // Names lie under the symbols.
+    scenery.sort_by_key(|track| track.role != Role::Label);
+    for track in scenery {
         let colour = paint(colours::role(track.role));
         let pixels = pixels(track);
         let Some(&(x, y)) = pixels.first() else {
@@ -110,9 +113,11 @@ fn tracks(area: &Area, site: &Site, cell: f64, scale: &StressScale) -> Result<()
 
 /// On a plate, since it may lie on a dark building.
 fn label(area: &Area, name: &str, (x, y): (i32, i32)) -> Result<(), Fault> {
+    /// Pixels for a letter, on average.
+    const LETTER: i32 = 6;
     let name = format::shortened(name, 30);
     let style = font(14, INK).pos(Pos::new(HPos::Center, VPos::Center));
-    let half = area.estimate_text_size(&name, &style)?.0 as i32 / 2 + 3;
+    let half = name.chars().count() as i32 * LETTER / 2 + 3;
     let plate = [(x - half, y - 7), (x + half, y + 7)];
     area.draw(&Rectangle::new(plate, WHITE.mix(0.8).filled()))?;
     Ok(area.draw_text(&name, &style, (x, y))?)
@@ -163,7 +168,7 @@ fn stress_bar(area: &Area, ends: [f64; 2]) -> Result<(), Fault> {
 fn legend(area: &Area, site: &Site, swatches: &Swatches) -> Result<(), Fault> {
     let mut rows = (0..).map(|row| LEGEND_HEAD + LEGEND_ROW * row);
     let name =
-        |name: &str, y| area.draw_text(&format::shortened(name, 27), &font(15, INK), (22, y - 5));
+        |name: &str, y| area.draw_text(&format::shortened(name, 24), &font(15, INK), (22, y - 5));
     let shown = |&role: &Role| role != Role::Label && site.scenery().any(|one| one.role == role);
     for (role, y) in Role::ALL.into_iter().filter(shown).zip(&mut rows) {
         symbol(area, role, (7, y))?;
@@ -172,10 +177,10 @@ fn legend(area: &Area, site: &Site, swatches: &Swatches) -> Result<(), Fault> {
     for ((&colour, names), y) in swatches.iter().zip(rows) {
         let swatch = paint(colour).filled();
         area.draw(&Rectangle::new([(1, y - 6), (13, y + 6)], swatch))?;
-        let first = names.first().copied().unwrap_or_default();
+        let shortest = names.iter().min_by_key(|name| name.len()).unwrap_or(&"");
         match names.len() {
-            1 => name(first, y)?,
-            count => name(&format!("{first} and {} more", count - 1), y)?,
+            1 => name(shortest, y)?,
+            count => name(&format!("{shortest} and {} more", count - 1), y)?,
         }
     }
     Ok(())

@@ -116,7 +116,8 @@ function recordRow(record, columns, { before, after, unranked }) {
   const text = ({ key }) => html("td", { class: `text ${key}` }, html("div", {}, record[key]));
   const number = (scalar) => {
     const title = scalar?.interval && `95% interval: ${scalar.interval}`;
-    return html("td", { class: scalar?.unknown ? "number unknown" : "number", title }, scalar?.text);
+    const kind = scalar?.unknown ? "number unknown" : "number";
+    return html("td", { class: kind, title }, scalar?.text);
   };
   const lead = record.rank !== null && columns[0]?.ranks && record.scalars[0];
   const leadCells = lead

@@ -3,7 +3,7 @@
 /** From little to much; a share is blue like the guards who cover it. */
 const SHARE_RAMP = ["#eef3fc", "#8db0ee"];
 const OTHER_RAMP = ["#f6f0fa", "#b48ad9"];
-const HATCHING = ["#f3e3cf", "#dcb588"];
+const HATCHING = ["#f1f2f4", "#c3c8d1"];
 const OUTSIDE = "#e4e7ec";
 
 /** What all patrols of a site share: its picture, and coarser copies of it. */

@@ -55,9 +55,6 @@ function paintMoment(context, { ground, plan, key, choices, route, watchers }, v
   }
   const isPlace = (track) => !looksAround(track) && (track.role !== "sensor" || track.x.length < 2);
   const places = plan.scenery.filter(isPlace).map(placed);
-  for (const { track, pose } of [...places, ...watching, ...intruding]) {
-    paintSymbol(context, track.role, key.roles[track.role], onScreen(pose, view));
-  }
   // The names of many watchers would hide the site.
   const roomy = watching.length <= FEW_WATCHERS * choices.view.zoom ** 2;
   const names = [...places, ...(roomy ? watching : [])].map(({ track, pose }) => ({
@@ -67,6 +64,9 @@ function paintMoment(context, { ground, plan, key, choices, route, watchers }, v
     beside: track.role !== "label",
   }));
   if (choices.names) paintNames(context, names, view);
+  for (const { track, pose } of [...places, ...watching, ...intruding]) {
+    paintSymbol(context, track.role, key.roles[track.role], onScreen(pose, view));
+  }
   paintPicked(context, choices.picked, view);
   paintScaleBar(context, view, plan.frame.metres);
 }
@@ -82,6 +82,8 @@ function paintPicked(context, picked, view) {
     context.lineTo(x + 6, y);
     context.moveTo(x, y - 6);
     context.lineTo(x, y + 6);
+    context.moveTo(x + 9, y);
+    context.arc(x, y, 9, 0, 2 * Math.PI);
   }
   stroke(context, "#fff", 4);
   stroke(context, INK, 1.5);
