@@ -28,13 +28,21 @@ pub fn value(scalar: &Scalar) -> String {
     }
 }
 
-/// Such as `70–90`. There is none for an exact value, nor where [`value`] says all that is known.
+/// Such as `70–90`. There is none if its ends look alike, nor where [`value`] says all.
 pub fn interval(scalar: &Scalar) -> Option<String> {
     let Scalar { estimate, unit, .. } = scalar;
     let bounded = estimate.value.is_some() && estimate.high.is_finite();
     let [low, high] = [estimate.low, estimate.high].map(|bound| number(bound, unit));
-    let telling = estimate.low < estimate.high && !readings::is_unknown(scalar);
+    let telling = low != high && !readings::is_unknown(scalar);
     (bounded && telling).then(|| format!("{low}–{high}"))
+}
+
+/// Such as `80 ms (70–90)`.
+pub fn estimate(scalar: &Scalar) -> String {
+    match interval(scalar) {
+        Some(interval) => format!("{} ({interval})", value(scalar)),
+        None => value(scalar),
+    }
 }
 
 pub fn quantity(value: f64, unit: &str) -> String {

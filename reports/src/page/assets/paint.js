@@ -3,6 +3,8 @@
 const SKY = "#f1f6fc";
 const INK = "#1f2530";
 const ACCENT = "#2b5cc4";
+/** The side of a picture in a legend. */
+const SWATCH = 13;
 
 /** Each paints in units of a cell, around the middle of the bottom edge. */
 const SHAPES = {
@@ -123,16 +125,31 @@ function paintPin(context, { text, colour }, [x, y], stalk, edge) {
   context.fillText(text, left + width / 2, top + 12.5);
 }
 
-/** The looks with these indices, each beside its name. */
+/** The looks with these indices, each beside its name. Those that look alike share a place. */
 function legend(picture, indices) {
   const looks = [...new Set(indices)].sort((one, other) => one - other);
   const shown = looks.map((index) => picture.looks[index]).filter((look) => SHAPES[look?.shape]);
-  const items = shown.map((look) => {
-    const swatch = html("canvas");
-    const context = freshContext(swatch, 13, 13);
-    context.scale(13, 13);
-    paintLook(context, { ...look, height: 1 }, 0.5, 1);
-    return html("li", {}, swatch, look.name);
+  const face = ({ shape, colour }) => `${shape} ${colour}`;
+  const items = [...new Set(shown.map(face))].map((one) => {
+    const alike = shown.filter((look) => face(look) === one);
+    const names = alike.slice(0, 3).map(({ name }) => name);
+    const more = alike.length > names.length ? ` and ${alike.length - names.length} more` : "";
+    return legendItem(names.join(", ") + more, (context) => {
+      context.scale(SWATCH, SWATCH);
+      paintLook(context, { ...alike[0], height: 1 }, 0.5, 1);
+    });
   });
   return html("ul", { class: "legend" }, items);
+}
+
+function legendItem(name, paint) {
+  const swatch = html("canvas");
+  paint(freshContext(swatch, SWATCH, SWATCH));
+  return html("li", {}, swatch, name);
+}
+
+/** A strip of evenly spaced colours between the words for its ends. */
+function colourScale(low, colours, high) {
+  const style = `background: linear-gradient(to right, ${colours.join(", ")})`;
+  return html("span", { class: "scale" }, low, html("i", { style }), high);
 }
