@@ -4,6 +4,7 @@ use super::SiteFile;
 use super::chart::undo;
 use super::cover::rounded;
 use super::files::resolve;
+use super::value::tidied;
 use crate::patrol::{Camera, Guard, Patrol, Point};
 use std::path::{Component, Path, PathBuf};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
@@ -74,9 +75,10 @@ impl SiteFile {
     }
 
     fn free_name(&self, wanted: &str) -> String {
+        let wanted = tidied(wanted).unwrap_or("patrol".to_owned());
         let numbered = (2..).map(|number| format!("{wanted} {number}"));
-        let mut names = [wanted.to_owned()].into_iter().chain(numbered);
-        let is_free = |name: &String| self.site.patrols.iter().all(|old| old.name != name.trim());
+        let mut names = [wanted.clone()].into_iter().chain(numbered);
+        let is_free = |name: &String| self.site.patrols.iter().all(|old| old.name != *name);
         names.find(is_free).unwrap_or_default()
     }
 
@@ -107,8 +109,10 @@ impl SiteFile {
         for (key, value) in [("speed", speed), ("range", guard.range), ("fov", guard.fov)] {
             table[key] = number(value).into();
         }
+        if guard.stops.len() == 1 || guard.facing != 0.0 {
+            table["facing"] = number(guard.facing.rem_euclid(360.0)).into();
+        }
         let unless_zero = [
-            ("facing", guard.facing.rem_euclid(360.0)),
             ("offset", guard.offset),
             ("random_pause", guard.random.pause),
             ("random_reverse", guard.random.reverse),

@@ -92,6 +92,7 @@ impl<'a> Controls<'a> {
             }
         };
         let earth = |table: Table| -> Result<Point> {
+            table.name()?;
             Ok([
                 table.need("lon", "14.4051")?.number(-180.0..=180.0)?,
                 table.need("lat", "50.1043")?.number(-89.0..=89.0)?,

@@ -3,11 +3,15 @@
 use super::Result;
 use super::files::Link;
 use super::shape::{Bounds, Shape};
+use super::value::tidied;
 use crate::patrol::Point;
+use crate::patrol::walk::length;
 use geojson::{GeoJson, Geometry, GeometryValue, JsonObject, JsonValue, Position};
 
 /// No site is this many degrees across, and none this few metres.
 const DEGREES_ACROSS: f64 = 2.0;
+/// No map in metres has mostly edges this short.
+const DEGREES_ALONG: f64 = 0.002;
 const MAX_COORDINATE: f64 = 1e9;
 
 pub struct Collection {
@@ -86,20 +90,32 @@ impl Collection {
         let is_near = |point: Point| point.iter().all(|part| part.abs() <= 180.0);
         let [across, up] = bounds.size();
         let is_narrow = across.min(360.0 - across) < DEGREES_ACROSS && up < DEGREES_ACROSS;
-        let is_declared = self.code().map(is_geographic);
-        is_near(bounds.low) && is_near(bounds.high) && is_narrow && is_declared != Some(false)
+        // One stray feature must not turn degrees into metres.
+        let shapes = self.features.iter().flat_map(|feature| &feature.shapes);
+        let edges = shapes
+            .flat_map(Shape::paths)
+            .flat_map(|path| path.windows(2));
+        let edges = edges.map(length).filter(|&edge| edge > 0.0);
+        let is_fine = || {
+            edges
+                .map(|edge| (DEGREES_ALONG - edge).signum())
+                .sum::<f64>()
+                > 0.0
+        };
+        let may_be =
+            self.code().is_none_or(is_geographic) && is_near(bounds.low) && is_near(bounds.high);
+        may_be && (is_narrow || is_fine())
     }
 }
 
 impl Feature {
     /// A property as text. Exports from tables give every feature every key, mostly empty.
     pub fn property(&self, key: &str) -> Option<String> {
-        let text = match self.properties.get(key)? {
-            JsonValue::Null => return None,
-            JsonValue::String(text) => text.trim().to_owned(),
-            other => other.to_string(),
-        };
-        Some(text).filter(|text| !text.is_empty())
+        match self.properties.get(key)? {
+            JsonValue::Null => None,
+            JsonValue::String(text) => tidied(text),
+            other => tidied(&other.to_string()),
+        }
     }
 }
 

@@ -91,13 +91,21 @@ impl<'a> Plan<'a> {
                 pause: table.number("pause", TIME)?.unwrap_or(0.0),
                 reverse: table.flag("reverse")?,
             };
-            let facing = table.number("facing", ANGLE)?.unwrap_or(0.0);
+            let stops = route.stops(layout, &walker, notes)?;
+            let facing = table.number("facing", ANGLE)?;
+            let fov = table.number("fov", 0.1..=360.0)?.unwrap_or(120.0);
+            if stops.len() == 1 && facing.is_none() && fov < 360.0 {
+                let who = &walker.who;
+                notes.push(format!(
+                    "With no `facing`, {who} stands looking up the map."
+                ));
+            }
             guards.push(Guard {
                 name,
-                stops: route.stops(layout, &walker, notes)?,
+                stops,
                 range: table.number("range", LENGTH)?.unwrap_or(20.0),
-                fov: table.number("fov", 0.1..=360.0)?.unwrap_or(120.0),
-                facing: facing.rem_euclid(360.0),
+                fov,
+                facing: facing.unwrap_or(0.0).rem_euclid(360.0),
                 offset: table.number("offset", TIME)?.unwrap_or(0.0),
                 random: Chance {
                     start: table.flag("random_start")?,

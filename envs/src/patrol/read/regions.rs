@@ -56,6 +56,18 @@ impl Regions {
         }
         Self { labels, sizes }
     }
+
+    /// The cells of each region whose size is wanted.
+    pub fn members(&self, wants: impl Fn(usize) -> bool) -> Vec<Vec<usize>> {
+        let mut members = vec![Vec::new(); self.sizes.len()];
+        for (cell, &label) in self.labels.iter().enumerate() {
+            if label != 0 && wants(self.sizes[label as usize]) {
+                members[label as usize].push(cell);
+            }
+        }
+        members.retain(|cells| !cells.is_empty());
+        members
+    }
 }
 
 /// A rectangle of the ground, whose cells have numbers of their own.

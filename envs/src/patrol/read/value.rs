@@ -14,6 +14,7 @@ pub const SPEED: RangeInclusive<f64> = 0.01..=50.0;
 pub const CHANCE: RangeInclusive<f64> = 0.0..=1.0;
 pub const ANGLE: RangeInclusive<f64> = -360.0..=360.0;
 const COORDINATE: RangeInclusive<f64> = -1e9..=1e9;
+const MAX_NAME: usize = 200;
 
 /// The keys that a table may have. Other spellings of one follow it, after `|`.
 pub type Keys = &'static [&'static str];
@@ -36,7 +37,16 @@ pub struct Table<'a> {
 pub fn parse<'a>(file: &str, text: &'a str) -> Result<Spanned<DeValue<'a>>> {
     let table = DeTable::parse(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        InputError::new(file, error.message()).at_byte(text, offset)
+        // Text from a web page or a word processor has spaces and quotes that only look right.
+        let rest = text.get(offset..).unwrap_or_default().chars().take(2);
+        let odd = rest.into_iter().find(|&c| c == '`' || !c.is_ascii());
+        let odd = odd.map(|c| format!("; retype or remove the character {c:?}"));
+        let message = format!(
+            "not valid TOML: {}{}",
+            error.message(),
+            odd.unwrap_or_default()
+        );
+        InputError::new(file, message).at_byte(text, offset)
     })?;
     Ok(Spanned::new(0..0, DeValue::Table(table.into_inner())))
 }
@@ -204,8 +214,7 @@ impl<'a> Table<'a> {
 
     pub fn name(self) -> Result<Option<String>> {
         let name = self.get("name")?.map(Value::text).transpose()?;
-        let name = name.map(str::trim).filter(|name| !name.is_empty());
-        Ok(name.map(str::to_owned))
+        Ok(name.and_then(tidied))
     }
 
     /// The items under all spellings of a key.
@@ -221,6 +230,13 @@ impl<'a> Table<'a> {
         let items = self.list(key, limit)?.into_iter();
         items.map(|item| item.table(keys)).collect()
     }
+}
+
+/// A name on one line, fit to print, unless nothing is left of it.
+pub fn tidied(name: &str) -> Option<String> {
+    let words = name.split(|c: char| c.is_whitespace() || c.is_control());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    (!words.is_empty()).then(|| format!("{:.MAX_NAME$}", words.join(" ")))
 }
 
 /// The known word that a mistyped one most likely stands for.

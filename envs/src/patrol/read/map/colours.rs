@@ -4,25 +4,23 @@
 //! hue, so pixels of that hue beside the pure colour, or in a thin stroke, count as the colour.
 
 use super::material::{Kind, Material};
+use super::sheet::{BLUR, Colour, DARK, Sheet};
 use crate::patrol::Ground;
+use crate::patrol::read::regions::Regions;
 use crate::patrol::read::value::{CHANCE, Table, Value};
 use crate::patrol::read::{Notes, Result};
-use image::{Rgba, RgbaImage};
+use image::RgbaImage;
 
 const MAX_INKS: usize = 64;
 /// The distance between colours that still match, as a share of that from black to white.
 const TOLERANCE: f64 = 0.15;
-/// Lightness runs from 0 to 1. Under the first, a pixel is wall; under the second it is if it is
-/// in a thin stroke, which smoothing spreads over two pale pixels.
-const DARK: f32 = 0.5;
-const PALE: f32 = 0.7;
-/// How much lighter than a thin stroke both its sides are.
-const CONTRAST: f32 = 0.15;
-/// The pixels over which an edge is blurred.
-const BLUR: usize = 2;
 /// The least share of a colour that tints a pixel, and that makes a thin stroke of it.
 const TINT: f32 = 0.2;
 const STROKE: f32 = 0.4;
+/// The most pixels of a mark, such as a word, that is judged as a whole.
+const MARK: usize = 4000;
+/// A mark of this few pixels may be darker than its ink, by JPEG's overshoot.
+const SPECK: usize = 4;
 /// A colour with less chroma than this is a grey, and has no hue to go by.
 const GREY: f32 = 0.06;
 
@@ -32,16 +30,6 @@ pub struct Ink<'a> {
     colour: Colour,
     tolerance: f32,
     material: Material,
-}
-
-/// Red, green and blue from 0 to 1.
-#[derive(Clone, Copy)]
-struct Colour([f32; 3]);
-
-struct Sheet<'a> {
-    image: &'a RgbaImage,
-    width: usize,
-    height: usize,
 }
 
 impl<'a> Ink<'a> {
@@ -93,13 +81,8 @@ pub fn classify(image: &RgbaImage, inks: &[Ink], notes: &mut Notes) -> Result<Gr
     if let Some(extra) = inks.get(MAX_INKS) {
         return Err((extra.value).error(format!("a map can have at most {MAX_INKS} colours")));
     }
-    let (width, height) = (image.width() as usize, image.height() as usize);
-    let sheet = Sheet {
-        image,
-        width,
-        height,
-    };
-    let mut ground = Ground::new(width, height, 1.0);
+    let sheet = Sheet::new(image);
+    let mut ground = Ground::new(sheet.width, sheet.height, 1.0);
     let mut terrains = Vec::new();
     for ink in inks {
         let terrain = ink.material.index(&mut ground);
@@ -119,6 +102,17 @@ pub fn classify(image: &RgbaImage, inks: &[Ink], notes: &mut Notes) -> Result<Gr
             None => Ground::OPEN,
         };
     }
+    if !inks.is_empty() {
+        let walls = Regions::of(&ground, |terrain| {
+            *terrain == ground.terrains[usize::from(Ground::WALL)]
+        });
+        for mark in walls.members(|size| size <= MARK) {
+            if let Some(ink) = sheet.smeared(&mark, inks) {
+                is_used[ink] = true;
+                (mark.into_iter()).for_each(|pixel| ground.cells[pixel] = terrains[ink]);
+            }
+        }
+    }
     for (ink, _) in inks.iter().zip(is_used).filter(|(_, is_used)| !is_used) {
         let (colour, kind) = (ink.value.text()?, ink.material.kind);
         let message = format!("no pixel of the map has the colour {colour}");
@@ -132,36 +126,6 @@ pub fn classify(image: &RgbaImage, inks: &[Ink], notes: &mut Notes) -> Result<Gr
 }
 
 impl Sheet<'_> {
-    /// On white paper, so that what is transparent is open.
-    fn colour(&self, pixel: usize) -> Colour {
-        let (x, y) = (pixel % self.width, pixel / self.width);
-        let Rgba([red, green, blue, alpha]) = *self.image.get_pixel(x as u32, y as u32);
-        let cover = f32::from(alpha) / 255.0;
-        Colour([red, green, blue].map(|part| 1.0 - cover * (1.0 - f32::from(part) / 255.0)))
-    }
-
-    fn around(&self, pixel: usize, reach: usize) -> impl Iterator<Item = usize> {
-        let span = |at: usize, side: usize| at.saturating_sub(reach)..(at + reach + 1).min(side);
-        let columns = span(pixel % self.width, self.width);
-        span(pixel / self.width, self.height)
-            .flat_map(move |y| columns.clone().map(move |x| y * self.width + x))
-    }
-
-    fn is_dark(&self, pixel: usize) -> bool {
-        let light = self.colour(pixel).light();
-        light <= DARK + 0.005 || light < PALE && self.is_thin(pixel)
-    }
-
-    fn is_thin(&self, pixel: usize) -> bool {
-        let (x, y) = (pixel % self.width, pixel / self.width);
-        let least = self.colour(pixel).light() + CONTRAST;
-        let is_lighter = |x: usize, y: usize| {
-            x < self.width && y < self.height && self.colour(y * self.width + x).light() > least
-        };
-        is_lighter(x.wrapping_sub(BLUR), y) && is_lighter(x + BLUR, y)
-            || is_lighter(x, y.wrapping_sub(BLUR)) && is_lighter(x, y + BLUR)
-    }
-
     /// By pixel, the ink that it surely is.
     fn pure(&self, inks: &[Ink]) -> Vec<Option<u8>> {
         let pure = |pixel: usize| {
@@ -218,22 +182,37 @@ impl Sheet<'_> {
             })
         })
     }
-}
 
-impl Colour {
-    fn light(self) -> f32 {
-        let [red, green, blue] = self.0;
-        0.299 * red + 0.587 * green + 0.114 * blue
-    }
-
-    /// As in JPEG.
-    fn chroma(self) -> [f32; 2] {
-        let light = self.light();
-        [0.564 * (self.0[2] - light), 0.713 * (self.0[0] - light)]
-    }
-
-    fn distance(self, other: Self) -> f32 {
-        let squares = (0..3).map(|part| (self.0[part] - other.0[part]).powi(2));
-        (squares.sum::<f32>() / 3.0).sqrt()
+    /// The ink of a dark mark that stands alone. JPEG spreads a thin stroke's colour over the paper
+    /// around it, so no pixel need match; but the colour still adds up to the stroke's darkness.
+    fn smeared(&self, mark: &[usize], inks: &[Ink]) -> Option<usize> {
+        let mut near: Vec<_> = mark
+            .iter()
+            .flat_map(|&at| self.around(at, BLUR + 1))
+            .collect();
+        near.sort_unstable();
+        near.dedup();
+        let paper = self.paper(mark[0]);
+        let on_paper = |colour: Colour| Colour([0, 1, 2].map(|i| colour.0[i] - paper.0[i]));
+        let part = |i: usize| near.iter().map(|&at| on_paper(self.colour(at)).0[i]).sum();
+        let total = Colour([0, 1, 2].map(part));
+        let lights = mark.iter().map(|&at| self.colour(at).light());
+        let light = lights.sum::<f32>() / mark.len() as f32;
+        let fit = |(index, ink): (usize, &Ink)| {
+            let own = on_paper(ink.colour);
+            let ([u, v], [x, y]) = (own.chroma(), total.chroma());
+            let expected = (u * u + v * v) * total.light() / own.light();
+            let (along, across) = ((x * u + y * v) / expected, (x * v - y * u) / expected);
+            let is_dark = own.light() < 0.0 && total.light() < 0.0;
+            let is_wall = mark.len() > SPECK && light < ink.colour.light() - ink.tolerance;
+            let fits = is_dark && !is_wall && along >= STROKE && across.abs() <= 0.5 * along;
+            (fits && !ink.is_grey()).then_some((index, across.abs() / along))
+        };
+        let best = inks
+            .iter()
+            .enumerate()
+            .filter_map(fit)
+            .min_by(|a, b| a.1.total_cmp(&b.1));
+        best.map(|(index, _)| index)
     }
 }

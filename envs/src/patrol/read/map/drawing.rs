@@ -1,7 +1,7 @@
 //! Shapes of a material, from GeoJSON or the site file, and drawing them on the ground.
 
 use super::door::{self, Drawn};
-use super::material::{Kind, Material};
+use super::material::{Kind, Material, obstruction};
 use crate::patrol::read::Result;
 use crate::patrol::read::cover::{cover, effort, inside, rounded};
 use crate::patrol::read::regions::Window;
@@ -13,6 +13,8 @@ use std::ops::Range;
 
 /// The cells that all edges and all doors' surroundings may come to.
 const MAX_EFFORT: f64 = 64e6;
+/// How many cells are filled for the effort of one on an edge.
+const FILL_RATE: f64 = 16.0;
 
 #[derive(Clone)]
 pub struct Drawing<'a> {
@@ -49,11 +51,15 @@ pub fn draw<'d, 'a>(
             (Kind::Ignore, Shape::Area(_)) => inside(ground, &shape),
             _ => cover(ground, &shape),
         };
-        (runs.iter()).for_each(|run| ground.cells[run.clone()].fill(terrain));
-        if material.kind.is_opening() && !runs.is_empty() {
+        spent += runs.iter().map(Range::len).sum::<usize>() as f64 / FILL_RATE;
+        if material.kind == Kind::Ignore {
+            (runs.into_iter()).for_each(|run| ground.cells[run].fill(terrain));
+        } else if !material.kind.is_opening() {
+            raise(ground, runs, terrain);
+        } else if !runs.is_empty() {
             let cells = cells_of(runs);
             spent += Window::around(ground, &cells, door::reach(ground)).area() as f64;
-            if !door::open(ground, &cells, drawn(&shape)) {
+            if !door::hang(ground, cells, terrain, drawn(&shape)) {
                 idle.push(drawing);
             }
         }
@@ -67,6 +73,21 @@ pub fn cells_of(runs: Vec<Range<usize>>) -> Vec<usize> {
     cells.sort_unstable();
     cells.dedup();
     cells
+}
+
+/// A fence that ends on a wall must not make that cell of it one to climb.
+fn raise(ground: &mut Ground, runs: Vec<Range<usize>>, terrain: u8) {
+    let own = obstruction(&ground.terrains[usize::from(terrain)]);
+    let gives_way: Vec<_> = ground
+        .terrains
+        .iter()
+        .map(|old| obstruction(old) < own)
+        .collect();
+    for cell in runs.into_iter().flatten() {
+        if gives_way[usize::from(ground.cells[cell])] {
+            ground.cells[cell] = terrain;
+        }
+    }
 }
 
 fn drawn(shape: &Shape) -> Drawn {

@@ -8,7 +8,7 @@ use crate::patrol::read::chart::Chart;
 use crate::patrol::read::files::Link;
 use crate::patrol::read::geojson::{Collection, Feature};
 use crate::patrol::read::shape::{Bounds, Shape};
-use crate::patrol::read::value::{TIME, Table, nearest};
+use crate::patrol::read::value::{LENGTH, TIME, Table, nearest};
 use crate::patrol::read::{Notes, Result};
 use seta_core::Affine;
 use std::collections::BTreeSet;
@@ -112,8 +112,18 @@ pub fn map<'a>(site: Table, link: &Link<'a>, text: &str, notes: &mut Notes) -> R
         ));
     }
     let corners = [bounds.low, bounds.high].map(|corner| chart.plane(corner));
+    let extent = Bounds::of(corners).unwrap_or(bounds);
+    if extent.longer_side() > *LENGTH.end() {
+        return Err(link.error(format!(
+            "the map runs from {:?} to {:?}, which is over {} m; remove the features that are far \
+             from the site, or whose latitude and longitude are swapped",
+            bounds.low,
+            bounds.high,
+            LENGTH.end()
+        )));
+    }
     Ok(Map {
-        base: Base::Features(Bounds::of(corners).unwrap_or(bounds)),
+        base: Base::Features(extent),
         labels: labels.collect(),
         drawings,
         chart,

@@ -91,3 +91,13 @@ impl Material {
         Ok(terrains.len() as u8 - 1)
     }
 }
+
+/// Where two terrains fall in one cell, the one with more of this takes it.
+pub fn obstruction(terrain: &Terrain) -> (bool, f64, bool) {
+    let seconds = match terrain.passage {
+        Passage::Free => 0.0,
+        Passage::Slow(seconds) => seconds,
+        Passage::Never => f64::INFINITY,
+    };
+    (terrain.stops_guards, seconds, terrain.stops_sight)
+}

@@ -10,6 +10,7 @@ mod movingai;
 mod picture;
 mod pixels;
 mod ros;
+mod sheet;
 
 pub use drawing::cells_of;
 
@@ -111,6 +112,9 @@ impl<'a> Map<'a> {
             map.add_overlay(table, material)?;
         }
         map.settle()?;
+        if let (Some(pixels), Format::Picture) = (map.pixels(), format) {
+            notes.extend(pixels::lettering(pixels));
+        }
         Ok(map)
     }
 

@@ -1,6 +1,7 @@
 //! Turning a map's pixels into cells, and finding what that closes.
 
 use super::door::{self, Drawn};
+use super::material::obstruction;
 use crate::patrol::read::regions::{Regions, Window};
 use crate::patrol::{Ground, Passage, Point, Terrain};
 
@@ -9,6 +10,9 @@ const HAIR: f64 = 1e-6;
 /// In square metres and in cells. Losing less, such as the inside of a letter, closes no passage.
 const ROOM: f64 = 0.5;
 const ROOM_CELLS: usize = 9;
+/// The most square metres of a letter on a plan, and the fewest letters that are worth a note.
+const LETTER: f64 = 0.4;
+const LETTERS: usize = 8;
 /// The cells around coloured doors that are searched for their walls, past which they are noise.
 const MAX_EFFORT: usize = 64 << 20;
 
@@ -50,6 +54,14 @@ pub fn cut_off(fine: &Ground, coarse: &Ground) -> Option<Point> {
         .or_else(|| differ.then(|| cut_off_for(fine, coarse, for_guards))?)
 }
 
+/// A note, if a floor plan has so many tiny walls that they are probably writing.
+pub fn lettering(pixels: &Ground) -> Option<String> {
+    let walls = Regions::of(pixels, |terrain| terrain.passage == Passage::Never);
+    let is_tiny = |&&size: &&usize| (size as f64 * pixels.metres.powi(2)) < LETTER;
+    let count = walls.sizes[1..].iter().filter(is_tiny).count();
+    (count >= LETTERS).then(|| format!("The plan has {count} small dark marks, which count as walls; if they are writing, erase them with [[ignore]]."))
+}
+
 fn cut_off_for(fine: &Ground, coarse: &Ground, admits: fn(&Terrain) -> bool) -> Option<Point> {
     let (before, after) = (Regions::of(fine, admits), Regions::of(coarse, admits));
     let least = ((ROOM / coarse.metres.powi(2)) as usize).max(ROOM_CELLS);
@@ -69,35 +81,16 @@ fn cut_off_for(fine: &Ground, coarse: &Ground, admits: fn(&Terrain) -> bool) -> 
     None
 }
 
-fn obstruction(terrain: &Terrain) -> (bool, f64, bool) {
-    let seconds = match terrain.passage {
-        Passage::Free => 0.0,
-        Passage::Slow(seconds) => seconds,
-        Passage::Never => f64::INFINITY,
-    };
-    (terrain.stops_guards, seconds, terrain.stops_sight)
-}
-
 /// A door may be painted thinner than its wall, or lose its faces to the wall in merging.
 fn open_doors(ground: &mut Ground) {
     let is_door = |terrain: &Terrain| !terrain.stops_guards && terrain.passage != Passage::Free;
     if !ground.terrains.iter().any(is_door) {
         return;
     }
-    let regions = Regions::of(ground, is_door);
-    let mut doors = vec![Vec::new(); regions.sizes.len()];
-    for (cell, &door) in regions
-        .labels
-        .iter()
-        .enumerate()
-        .filter(|pair| *pair.1 != 0)
-    {
-        doors[door as usize].push(cell);
-    }
     // A stray speck of the colour must not dig through a wall.
     let least = (0.4 / ground.metres).ceil() as usize;
     let mut spent = 0;
-    for cells in doors.iter().filter(|cells| cells.len() >= least) {
+    for cells in &Regions::of(ground, is_door).members(|size| size >= least) {
         spent += Window::around(ground, cells, door::reach(ground)).area();
         if spent > MAX_EFFORT {
             break;

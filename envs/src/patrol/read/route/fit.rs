@@ -15,7 +15,7 @@ const LONGEST: usize = 600;
 const STAND: f64 = 3.0;
 const LEG: f64 = 5.0;
 /// A leg under this share of the usual speed, and shorter than the wander, is a stand.
-const CREEP: f64 = 0.4;
+const CREEP: f64 = 0.5;
 /// The metres that a standing receiver wanders, beyond its jitter.
 const WANDER: f64 = 6.0;
 /// How often the cuts are shifted to suit the corners, and by how many fixes at most.
@@ -36,8 +36,8 @@ type Span = [usize; 2];
 /// The samples are in order of time, and there is at least one.
 pub fn fit(samples: &[Sample], noise: Noise) -> Vec<Knot> {
     let mut spans = cut(samples, noise);
-    spans = without_creeping(&spans, &place(samples, &spans), noise);
     for _ in 0..ROUNDS {
+        spans = without_creeping(&spans, &place(samples, &spans), noise);
         let knots = place(samples, &spans);
         shift(samples, &mut spans, &knots);
     }
@@ -145,7 +145,7 @@ fn place(samples: &[Sample], spans: &[Span]) -> Vec<Knot> {
 
 fn without_creeping(spans: &[Span], knots: &[Knot], noise: Noise) -> Vec<Span> {
     let slow = CREEP * usual_speed(knots);
-    let wander = WANDER + 2.0 * noise.deviation;
+    let wander = WANDER + 2.0 * noise.span();
     let mut kept = vec![spans[0]];
     let mut anchor = knots[0].at;
     for (pair, &span) in knots.windows(2).zip(&spans[1..]) {
@@ -153,7 +153,7 @@ fn without_creeping(spans: &[Span], knots: &[Knot], noise: Noise) -> Vec<Span> {
         let creeps = length <= slow * (pair[1].arrives - pair[0].leaves);
         // A step from one stand to the next that is within the noise is none.
         let stands = pair.iter().all(|knot| knot.leaves > knot.arrives);
-        let stays = creeps || stands && length < 2.0 * noise.deviation * noise.memory;
+        let stays = creeps || stands && length < 2.0 * noise.span();
         match kept.last_mut() {
             Some(last) if stays && distance(anchor, pair[1].at) < wander => last[1] = span[1],
             _ => {

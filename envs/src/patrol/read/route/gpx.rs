@@ -5,6 +5,7 @@ use crate::InputError;
 use crate::patrol::Point;
 use crate::patrol::read::Result;
 use crate::patrol::read::files::Link;
+use crate::patrol::read::value::tidied;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 use quick_xml::Reader;
@@ -154,5 +155,5 @@ fn plain(content: &str) -> Option<String> {
         Ok(Event::CData(data)) => data.into_inner(),
         _ => unescape(content).ok()?,
     };
-    Some(text.trim().to_owned()).filter(|text| !text.is_empty())
+    tidied(&text)
 }

@@ -59,15 +59,22 @@ impl Noise {
         self.deviation > CLEAN
     }
 
-    /// Without the lone fixes that leap away from their neighbours and back, as echoes cause.
+    /// Roughly how far the error goes in the long run, which is further the longer it lasts.
+    pub fn span(self) -> f64 {
+        self.deviation * self.memory
+    }
+
+    /// Without the few fixes that leap away from their neighbours and back, as echoes cause.
     pub fn without_leaps(self, samples: &[Sample]) -> Vec<Sample> {
         let is_sound = |&(index, sample): &(usize, &Sample)| {
-            let first = index.saturating_sub(2).min(samples.len() - 5);
-            let near = &samples[first..first + 5];
+            let first = index.saturating_sub(3).min(samples.len() - 7);
+            let near = &samples[first..first + 7];
             let middle = [0, 1].map(|axis| quantile(near.iter().map(|s| s.at[axis]), 0.5));
             let hops = near.windows(2).map(|pair| distance(pair[0].at, pair[1].at));
-            let allowed = 5.0 * self.deviation.max(1.0) + 3.0 * quantile(hops, 0.3);
-            near[4].time - near[0].time > 4.0 * SPARSE || distance(sample.at, middle) <= allowed
+            // At a turn or an end, a sound fix is a few steps from the middle of its neighbours.
+            let step = (quantile(hops, 0.4) - 1.5 * self.deviation).max(0.0);
+            let allowed = 5.0 * self.deviation.max(1.0) + 4.0 * step;
+            near[6].time - near[0].time > 6.0 * SPARSE || distance(sample.at, middle) <= allowed
         };
         if samples.len() < FEWEST {
             return samples.to_vec();

@@ -16,8 +16,8 @@ const TICK: f64 = 0.45;
 const PLANNED_SPEED: f64 = 10.0;
 /// Without times, only this many fixes at most this many metres apart can be told to be noisy.
 const DENSE: (usize, f64) = (50, 8.0);
-/// The metres between the ends of a noisy round that are still one place.
-const SAME_PLACE: f64 = 8.0;
+/// The least and most metres between the ends of a noisy round that are still one place.
+const SAME_PLACE: (f64, f64) = (3.0, 15.0);
 
 pub struct Round {
     /// On the plane. Without real times, only the order of theirs counts.
@@ -87,10 +87,13 @@ impl Round {
         let [first, .., before, last] = self.knots[..] else {
             return;
         };
-        let near = if self.noise.is_some() {
-            SAME_PLACE
-        } else {
-            0.5
+        let onward = |axis: usize| last.at[axis] - before.at[axis];
+        let ahead = |axis: usize| (first.at[axis] - last.at[axis]) * onward(axis);
+        let overshoots = ahead(0) + ahead(1) < 0.0;
+        let near = match (self.noise.is_some(), overshoots) {
+            (false, _) => 0.5,
+            (true, false) => (4.0 * self.noise.span()).clamp(SAME_PLACE.0, SAME_PLACE.1),
+            (true, true) => SAME_PLACE.1,
         };
         if distance(first.at, last.at) > near.min(length(&way) / 8.0) {
             return;
