@@ -27,6 +27,8 @@ const HARSH_SHARE: f64 = 0.1;
 /// What each leg takes from an objective, and what a whole horizon inside the site does.
 const PER_LEG: f64 = 2e-4;
 const PER_HORIZON: f64 = 1e-2;
+/// A score above this leaves little to gain.
+const SURE: f64 = 0.98;
 const FINALISTS: usize = 3;
 /// Failed scripts are kept as stepping stones if they went somewhere new.
 const STONES: usize = 300;
@@ -108,7 +110,7 @@ impl<'a> Search<'a> {
                 if batch % REVIEW_EVERY == 0 {
                     self.review()?;
                     let sure = self.elites.elites().iter().filter(|elite| {
-                        elite.objective + self.fuss(&self.finds[number(elite)].script) > 1.98
+                        elite.objective + self.fuss(&self.finds[number(elite)].script) > 1.0 + SURE
                     });
                     settled = sure.count() == self.approaches.niches();
                 }
@@ -235,9 +237,9 @@ impl<'a> Search<'a> {
                 .play(&indices.iter().map(sortie).collect::<Vec<_>>())
         };
 
-        let all: Vec<_> = (0..scripts.len())
-            .filter(|&index| to_beat(index) < 1.0 - 1e-9)
-            .collect();
+        // A niche whose elite hardly ever fails hears only some of its challengers.
+        let heard = |&index: &usize| to_beat(index) < if index % 4 == 0 { 1.0 } else { SURE };
+        let all: Vec<_> = (0..scripts.len()).filter(heard).collect();
         let (mut through, mut results) = (Vec::new(), Vec::new());
         for (&index, outcomes) in all.iter().zip(play(&all, Dose::default(), "flawless", 1)?) {
             match outcomes[0] {
@@ -400,7 +402,7 @@ impl<'a> Search<'a> {
         let Some(best) = self
             .elites
             .best()
-            .filter(|best| has_succeeded(best) && best.objective < 1.98)
+            .filter(|best| has_succeeded(best) && best.objective < 1.0 + SURE)
         else {
             return Ok(());
         };

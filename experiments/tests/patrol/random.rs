@@ -6,8 +6,8 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use seta_agents::Device;
 use seta_agents::patrol::{Approaches, Atlas, Intruders, Runner, Search, Survey, survey};
-use seta_core::Stream;
-use seta_envs::patrol::{Site, SiteFile, World};
+use seta_core::{Reading, Record, Stream};
+use seta_envs::patrol::{Patrol, Site, SiteFile, World};
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -160,4 +160,27 @@ impl Score {
             }
         }
     }
+}
+
+/// A patrol without its last guard, named `fewer`, and whole, named `more`.
+pub fn fewer_and_more(patrol: &Patrol) -> [Patrol; 2] {
+    [("fewer", 1), ("more", 0)].map(|(name, less)| Patrol {
+        name: name.to_owned(),
+        guards: patrol.guards[..patrol.guards.len() - less].to_vec(),
+        ..patrol.clone()
+    })
+}
+
+/// Whether `more` has a vulnerability or openness whose interval is all above that of `fewer`.
+pub fn got_worse(records: &[Record]) -> bool {
+    let estimate = |patrol: &str, name| {
+        let record = records.iter().find(|record| record.name == patrol).unwrap();
+        Reading::find(&record.readings, name)
+            .and_then(Reading::scalar)
+            .unwrap()
+            .estimate
+    };
+    ["vulnerability", "openness"]
+        .into_iter()
+        .any(|name| estimate("more", name).low > estimate("fewer", name).high)
 }

@@ -1,10 +1,9 @@
-//! The real binary, from outside.
+//! `seta rank`, `replay` and `report`.
 
-use assert_cmd::Command;
+use crate::desk::{Desk, Run, names_in};
 use serde_json::Value;
 use std::fs;
-use std::path::{Path, PathBuf};
-use tempfile::TempDir;
+use std::path::Path;
 
 const SKY: &str = "-\n-\n-\n-\n-\n-\n";
 
@@ -12,44 +11,7 @@ fn gap(width: usize) -> String {
     format!("{SKY}-M\n{0}{1}{0}\n", "X".repeat(14), "-".repeat(width))
 }
 
-/// An empty folder to run in.
-struct Desk(TempDir);
-
-struct Run {
-    code: i32,
-    out: String,
-    err: String,
-}
-
 impl Desk {
-    fn with(files: &[(&str, &str)]) -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        for (name, text) in files {
-            let path = desk.path(name);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, text).unwrap();
-        }
-        desk
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn seta(&self, arguments: &str) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_seta"));
-        let output = command
-            .current_dir(&self.0)
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
-        Run {
-            code: output.status.code().unwrap(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
-        }
-    }
-
     fn levels(&self, arguments: &str) -> Vec<Value> {
         let run = self.seta(&format!("rank --json {arguments}"));
         assert_eq!(run.code, 0, "{}", run.err);
@@ -69,15 +31,6 @@ fn column<'a>(levels: &'a [Value], key: &str) -> Vec<&'a str> {
         .iter()
         .map(|level| level[key].as_str().unwrap())
         .collect()
-}
-
-fn names_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).unwrap();
-    let mut names: Vec<_> = entries
-        .map(|e| e.unwrap().file_name().into_string().unwrap())
-        .collect();
-    names.sort();
-    names
 }
 
 #[test]

@@ -1,0 +1,104 @@
+//! The population and exact search, against each other. The validity benchmark has longer runs.
+
+use crate::random::{self, Score};
+use crate::{Stage, file};
+use seta_agents::patrol::{Exact, Moves, Sortie, exact_search, share};
+use seta_core::{Errors, Population, Stream, Trial};
+use seta_experiments::Device;
+use seta_experiments::patrol::{Settings, compare};
+
+#[test]
+fn the_population_finds_what_exact_search_does_and_never_contradicts_it() {
+    let mut score = Score::default();
+    (0..60).for_each(|seed| score.add(random::site(seed), 48));
+    assert!(score.routed >= 30 && score.closed >= 8, "{score:?}");
+    assert!(score.found_too * 100 >= score.routed * 90, "{score:?}");
+    assert_eq!((score.contradicted, score.false_routes), (0, 0));
+}
+
+#[test]
+fn a_further_guard_never_makes_a_patrol_worse() {
+    let mut file = file("size = [9, 9]\nentries = [[1, 1]]\ntarget = [2, 2]");
+    for seed in 100..106 {
+        file.site = random::site(seed);
+        file.site.patrols = random::fewer_and_more(&file.site.patrols[0]).into();
+        let settings = Settings {
+            batches: 12,
+            ..Settings::default()
+        };
+        let study = compare("", &file, &settings, &Device::Cpu, &|| ()).unwrap();
+        assert!(!random::got_worse(&study.records), "site {seed}");
+    }
+}
+
+/// The guard sees the whole width of a corridor that has no way round.
+#[test]
+fn an_alcove_opens_a_closed_corridor() {
+    let verdict = |wall: &str| {
+        let text = format!(
+            "size = [40, 8]\nresolution = 1\nentries = [[0.5, 0.5]]\ntarget = [39.5, 0.5]\nintruder.speed = 1\nwall = [{wall}]\n\
+             [[patrol]]\nguard = [{{ route = [[6.5, 0.5], [33.5, 0.5]], speed = 1, range = 3, fov = 360 }}]"
+        );
+        let stage = Stage::new(file(&text).site);
+        let search = |moves, budget| {
+            exact_search(
+                &stage.runner.world,
+                moves,
+                0,
+                stage.approaches.horizon,
+                budget,
+            )
+        };
+        assert!(matches!(search(Moves::Generous, 3), Exact::OutOfBudget));
+        [Moves::Generous, Moves::Playable]
+            .map(|moves| matches!(search(moves, usize::MAX), Exact::Route(_)))
+    };
+    assert_eq!(verdict("{ rectangle = [[0, 1.5], [40, 8]] }"), [false; 2]);
+    assert_eq!(
+        verdict("{ rectangle = [[0, 1.5], [19.5, 8]] }, { rectangle = [[21.5, 1.5], [40, 8]] }"),
+        [true; 2]
+    );
+}
+
+/// Being stuck would pass for being caught.
+#[test]
+fn noise_neither_strands_an_intruder_in_a_maze_nor_takes_it_through_a_wall() {
+    for seed in 0..20 {
+        let mut site = random::site(seed);
+        site.patrols[0] = Default::default();
+        let Stage { runner, approaches } = &Stage::new(site);
+        let scripts: Vec<_> = approaches.dashes().into_iter().step_by(8).collect();
+        for (noise, least) in [(0.0, 1.0), (0.1, 1.0), (0.3, 0.99), (1.0, 0.97)] {
+            let errors = Errors {
+                noise,
+                pause: 2000.0,
+                ..Errors::NONE
+            };
+            let (dose, stream) = (runner.dose(errors).unwrap(), Stream::new(seed));
+            let sorties: Vec<_> = scripts
+                .iter()
+                .map(|script| Sortie {
+                    script,
+                    dose,
+                    stream,
+                    episodes: 64,
+                })
+                .collect();
+            let success = share(&runner.play(&sorties).unwrap().concat());
+            assert!(success >= least, "site {seed}, noise {noise}: {success}");
+
+            let intruders =
+                seta_agents::patrol::Intruders::of(runner, approaches, scripts.clone(), stream);
+            let trace = intruders.trace(Trial::new(errors, stream)).unwrap();
+            let cell = |(&x, &y): (&f32, &f32)| runner.world.cell([x, y].map(f64::from));
+            assert!(
+                trace
+                    .x
+                    .iter()
+                    .zip(&trace.y)
+                    .map(cell)
+                    .all(|cell| runner.world.site.ground.cells[cell] == 0)
+            );
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The real binary, from outside.
+
+mod desk;
+mod patrol;
+mod published;
+mod rank;
