@@ -43,8 +43,9 @@ impl Regions {
                 let below = Some(row + width).filter(|&next| next < labels.len());
                 for next in above.into_iter().chain(below) {
                     let mut in_run = false;
-                    for cell in run.start - row + next..run.end - row + next {
-                        let is_new = labels[cell] == 0 && admits(cell);
+                    let beside = run.start - row + next..run.end - row + next;
+                    for (cell, &label) in beside.clone().zip(&labels[beside]) {
+                        let is_new = label == 0 && admits(cell);
                         if is_new && !in_run {
                             seeds.push(cell);
                         }

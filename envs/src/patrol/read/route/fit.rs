@@ -11,11 +11,13 @@ use crate::patrol::walk::distance;
 
 /// The most fixes in one piece, which keeps the work in proportion to their number.
 const LONGEST: usize = 600;
-/// The free numbers of a stand and of a leg, with the time at which it ends.
-const STAND: f64 = 3.0;
-const LEG: f64 = 5.0;
+/// The free numbers of a stand and of a leg.
+const STAND: f64 = 2.0;
+const LEG: f64 = 4.0;
 /// A leg under this share of the usual speed, and shorter than the wander, is a stand.
 const CREEP: f64 = 0.5;
+/// The same share for a noisy leg from one stand to another.
+const SHUFFLE: f64 = 0.75;
 /// The metres that a standing receiver wanders, beyond its jitter.
 const WANDER: f64 = 6.0;
 /// How often the cuts are shifted to suit the corners, and by how many fixes at most.
@@ -62,7 +64,8 @@ pub fn usual_speed(knots: &[Knot]) -> f64 {
 
 /// Pieces share the fix at which they meet.
 fn cut(samples: &[Sample], noise: Noise) -> Vec<Span> {
-    let price = noise.deviation.powi(2) * noise.memory * (samples.len().max(8) as f64).ln();
+    let variance = noise.deviation.powi(2) * noise.memory * noise.smoothing;
+    let price = variance * (samples.len().max(8) as f64).ln();
     // By fix: the least cost up to it, where the last piece starts, and whether that is a stand.
     let mut best = vec![(0.0, 0, false)];
     for (end, last) in samples.iter().enumerate().skip(1) {
@@ -144,16 +147,21 @@ fn place(samples: &[Sample], spans: &[Span]) -> Vec<Knot> {
 }
 
 fn without_creeping(spans: &[Span], knots: &[Knot], noise: Noise) -> Vec<Span> {
-    let slow = CREEP * usual_speed(knots);
+    let usual = usual_speed(knots);
     let wander = WANDER + 2.0 * noise.span();
     let mut kept = vec![spans[0]];
     let mut anchor = knots[0].at;
-    for (pair, &span) in knots.windows(2).zip(&spans[1..]) {
+    for (index, (pair, &span)) in knots.windows(2).zip(&spans[1..]).enumerate() {
+        let run = knots.get(index..index + 3);
+        if run.is_some_and(|run| is_excursion(run, wander.min(6.0 * noise.span()))) {
+            continue;
+        }
         let length = distance(pair[0].at, pair[1].at);
-        let creeps = length <= slow * (pair[1].arrives - pair[0].leaves);
-        // A step from one stand to the next that is within the noise is none.
+        let walkable = usual * (pair[1].arrives - pair[0].leaves);
+        // Between two stands, only a proper walk beyond the noise is believed.
         let stands = pair.iter().all(|knot| knot.leaves > knot.arrives);
-        let stays = creeps || stands && length < 2.0 * noise.span();
+        let is_doubtful = length < 2.0 * noise.span() || length < SHUFFLE * walkable;
+        let stays = length <= CREEP * walkable || noise.is_some() && stands && is_doubtful;
         match kept.last_mut() {
             Some(last) if stays && distance(anchor, pair[1].at) < wander => last[1] = span[1],
             _ => {
@@ -163,6 +171,18 @@ fn without_creeping(spans: &[Span], knots: &[Knot], noise: Noise) -> Vec<Span> {
         }
     }
     kept
+}
+
+/// Whether the middle knot is a sharp turn so near to a stand that it is the stand's own wander.
+fn is_excursion(run: &[Knot], wander: f64) -> bool {
+    let [before, turn, after] = [run[0], run[1], run[2]];
+    let stands = |knot: Knot| knot.leaves > knot.arrives;
+    let [out, back] = [before, after].map(|knot| distance(knot.at, turn.at));
+    let product =
+        |axis: usize| (before.at[axis] - turn.at[axis]) * (after.at[axis] - turn.at[axis]);
+    let is_sharp = product(0) + product(1) > 0.5 * out * back;
+    let short = wander.min(out.max(back) / 3.0);
+    is_sharp && !stands(turn) && (stands(before) && out < short || stands(after) && back < short)
 }
 
 /// The pieces were cut without having to meet, so a cut may be a little early or late.

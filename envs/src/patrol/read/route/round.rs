@@ -63,7 +63,7 @@ impl Round {
         if let Some(times) = times {
             round.check_speeds(&times)?;
         }
-        round.close();
+        round.close(distance(points[0], points[points.len() - 1]));
         Ok(round)
     }
 
@@ -82,7 +82,8 @@ impl Round {
     }
 
     /// Joins ends that only noise keeps apart, lest the guard turn round to cover the gap.
-    fn close(&mut self) {
+    /// `recorded` is the gap between the first and the last fix.
+    fn close(&mut self, recorded: f64) {
         let way: Vec<_> = self.knots.iter().map(|knot| knot.at).collect();
         let [first, .., before, last] = self.knots[..] else {
             return;
@@ -95,7 +96,7 @@ impl Round {
             (true, false) => (4.0 * self.noise.span()).clamp(SAME_PLACE.0, SAME_PLACE.1),
             (true, true) => SAME_PLACE.1,
         };
-        if distance(first.at, last.at) > near.min(length(&way) / 8.0) {
+        if distance(first.at, last.at).min(recorded) > near.min(length(&way) / 5.0) {
             return;
         }
         self.knots.pop();
