@@ -86,7 +86,8 @@ fn any_way_to_write_patrols_can_be_added_to() {
     for patrols in [
         "",
         "patrol = []",
-        "patrol = [{ sensor = [{ at = [5, 5], radius = 2 }], guards = [{ route = [5, 5] }] }]\nwindow = 5",
+        "patrol = [{ sensor = [{ at = [5, 5], radius = 2 }], guards = [{ route = [5, 5] }] }]
+        window = 5",
         "patrol.guard.route = [5, 5]\npatrol.sensor.line = [[1, 1], [5, 5]]\nwindow = 5",
         "[patrol]\nname = 'a'\n[[patrol.guard]]\nroute = [5, 5]\n[intruder]\nspeed = 2",
         "[[patrols]]\n[[patrols.guards]]\nroute = [5, 5]",

@@ -15,7 +15,8 @@ const ROUND: [(Point, f64); 5] = [
 pub fn controls() -> String {
     let [lon, lat] = geojson::degrees([100.0, -100.0]);
     format!(
-        "control = [{{ at = [0, 0], lat = 50, lon = 14 }}, {{ at = [100, 100], lat = {lat}, lon = {lon} }}]\n"
+        "control = [{{ at = [0, 0], lat = 50, lon = 14 }},
+        {{ at = [100, 100], lat = {lat}, lon = {lon} }}]\n"
     )
 }
 

@@ -275,3 +275,20 @@ fn a_faulty_ros_map_is_explained() {
     ros(&YAML.replace("room", "gone"), image()).refuses(ROOM, "gone.png: no such file");
     ros(YAML, image()[..40].to_vec()).refuses(ROOM, "not a readable image");
 }
+
+#[test]
+fn writing_is_noted_until_it_is_ignored_even_in_a_poor_jpeg() {
+    let plan = image::open(example("museum.png")).unwrap().into_rgb8();
+    let mut bytes = Vec::new();
+    JpegEncoder::new_with_quality(&mut bytes, 50)
+        .encode_image(&plan)
+        .unwrap();
+    let folder = Folder::new().with("plan.jpg", bytes);
+    let text = "map = 'plan.jpg'\nwidth = 72\nentries = [36, 46]\ntarget = [53, 12]
+        door.colour = '#d62d20'\n";
+    assert!(says(&folder.read(text), "small dark marks"));
+    let file = folder.read(&format!("{text}ignore.colour = '#1f5fbf'"));
+    assert!(file.notes.is_empty() && is_walkable(&file.site) && !leaks(&file.site));
+    let [from, to] = [[45.0, 23.0], [60.0, 23.0]].map(|at| cells(&file.site, at));
+    assert_eq!(file.site.ground.walk(from, to), Some(vec![]));
+}

@@ -25,7 +25,7 @@ use files::Files;
 use layout::Layout;
 use map::Map;
 use patrols::Plan;
-use places::Places;
+use places::{MAX_LABELS, Places};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use value::{CHANCE, Keys, SPEED, TIME, Table, Value};
@@ -116,10 +116,12 @@ fn site(table: Table, files: &mut Files, notes: &mut Notes) -> Result<Site> {
     let patrolled: Vec<_> = plans.iter().flat_map(Plan::points).collect();
     let layout = Layout::new(&map, table, &own, &patrolled, notes)?;
     let mut places = places.place(&layout, notes)?;
-    places.labels.extend(map.labels.iter().filter_map(|label| {
-        let (name, at) = (label.name.clone(), layout.on_ground(label.at)?);
-        Some(Place { name, at })
-    }));
+    places
+        .labels
+        .extend(map.labels.iter().take(MAX_LABELS).filter_map(|label| {
+            let (name, at) = (label.name.clone(), layout.on_ground(label.at)?);
+            Some(Place { name, at })
+        }));
     let mut room = MAX_SENSED;
     let shared = Patrol {
         cameras: devices.cameras(&layout, 0, notes)?,

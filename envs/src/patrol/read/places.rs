@@ -9,7 +9,7 @@ use crate::patrol::{Passage, Place, Point, Target, Terrain};
 
 const MAX_ENTRIES: usize = 256;
 const MAX_TARGETS: usize = 16;
-const MAX_LABELS: usize = 10_000;
+pub const MAX_LABELS: usize = 10_000;
 const PLACE_KEYS: Keys = &["name", "at"];
 const TARGET_KEYS: Keys = &["name", "at", "task", "escape"];
 

@@ -59,7 +59,12 @@ pub fn lettering(pixels: &Ground) -> Option<String> {
     let walls = Regions::of(pixels, |terrain| terrain.passage == Passage::Never);
     let is_tiny = |&&size: &&usize| (size as f64 * pixels.metres.powi(2)) < LETTER;
     let count = walls.sizes[1..].iter().filter(is_tiny).count();
-    (count >= LETTERS).then(|| format!("The plan has {count} small dark marks, which count as walls; if they are writing, erase them with [[ignore]]."))
+    (count >= LETTERS).then(|| {
+        format!(
+            "The plan has {count} small dark marks, which count as walls; if they are writing, \
+             erase them with [[ignore]]."
+        )
+    })
 }
 
 fn cut_off_for(fine: &Ground, coarse: &Ground, admits: fn(&Terrain) -> bool) -> Option<Point> {

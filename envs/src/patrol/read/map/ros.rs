@@ -10,7 +10,7 @@ use serde::Deserialize;
 use seta_core::Affine;
 use std::path::Path;
 
-/// The grey that ROS saves unknown space in, although its usual `free_thresh` of 0.25 calls it free.
+/// The grey that ROS saves unknown space in, which its usual `free_thresh` of 0.25 calls free.
 const UNKNOWN: f64 = 205.0;
 
 #[derive(Deserialize)]

@@ -96,7 +96,21 @@ impl Round {
             (true, false) => (4.0 * self.noise.span()).clamp(SAME_PLACE.0, SAME_PLACE.1),
             (true, true) => SAME_PLACE.1,
         };
-        if distance(first.at, last.at).min(recorded) > near.min(length(&way) / 5.0) {
+        let gap = distance(first.at, last.at);
+        if gap.min(recorded) > near.min(length(&way) / 5.0) {
+            return;
+        }
+        if gap > SAME_PLACE.0 && !overshoots && last.arrives == last.leaves {
+            // Smoothing has lost the last turn, so the last leg shares its time with the gap.
+            let share = gap / (gap + distance(before.at, last.at));
+            let closing = share * (last.arrives - before.leaves);
+            let (arrives, leaves) = (last.arrives - closing, last.leaves - closing);
+            self.knots[way.len() - 1] = Knot {
+                arrives,
+                leaves,
+                ..last
+            };
+            self.closing = Some(closing);
             return;
         }
         self.knots.pop();

@@ -119,7 +119,8 @@ pub fn waypoints<'a>(
     let moves: Vec<_> = moves.filter(|(far, _)| *far > 0.01).collect();
     if let Some((far, from)) = moves.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
         notes.push(format!(
-            "{file} drifts into or through walls: moved {} of its stops, by up to {far:.1} m at {}.",
+            "{file} drifts into or through walls: moved {} of its stops, by up to {far:.1} m \
+             at {}.",
             moves.len(),
             layout.frame.written(*from)
         ));
