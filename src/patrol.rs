@@ -4,7 +4,7 @@ use crate::options::Common;
 use crate::output;
 use clap::{Args, ValueEnum};
 use miette::{IntoDiagnostic, Result, miette};
-use seta_core::{Study, Value};
+use seta_core::{Reading, Study};
 use seta_envs::patrol::SiteFile;
 use seta_experiments::patrol::{Change, Improvement, Settings, compare, improve, preview};
 use seta_experiments::store;
@@ -155,13 +155,8 @@ fn tell_leaks(study: &Study) {
     let Some(best) = study.records.first() else {
         return;
     };
-    let leak = best
-        .readings
-        .iter()
-        .find_map(|reading| match &reading.value {
-            Value::Tracks(tracks) if reading.name == "weak.1" => Some(&tracks.first()?.words),
-            _ => None,
-        });
+    let leak = Reading::find(&best.readings, "weak.1").and_then(Reading::tracks);
+    let leak = leak.and_then(|tracks| Some(&tracks.first()?.words));
     for words in best.notes.first().into_iter().chain(leak) {
         output::tell("note", &format!("{}: {words}", best.name));
     }

@@ -76,7 +76,7 @@ fn fences_tasks_and_escapes_take_their_time() {
     assert_eq!(east("target = [20.5, 1.5]"), Some((20, Ending::Success)));
     let thin = "target = [20.5, 1.5]\nfence = [{ line = [[9.5, 0], [9.5, 3]], delay = 7 }]";
     assert_eq!(east(thin), Some((27, Ending::Success)));
-    let thick = "target = [20.5, 1.5]\nfence = [{ rectangle = [[5.5, 0], [11.5, 3]], delay = 7 }]";
+    let thick = "target = [20.5, 1.5]\ngate = [{ rectangle = [[5.5, 0], [11.5, 3]], delay = 7 }]";
     assert_eq!(east(thick), Some((27, Ending::Success)));
 
     // Walking through the target is not staying there.

@@ -61,8 +61,8 @@ random_reverse = 0.3
 "#;
 
 fn yard(patrols: &str) -> Desk {
-    let rows = format!("{}\n", ".".repeat(32)).repeat(12);
-    let map = format!("type octile\nheight 12\nwidth 32\nmap\n{rows}");
+    let rows = format!("{}\n", ".".repeat(32)).repeat(14);
+    let map = format!("type octile\nheight 14\nwidth 32\nmap\n{rows}");
     Desk::with(&[
         ("yard.map", &map),
         ("site.toml", &format!("{HEAD}{patrols}")),

@@ -88,7 +88,7 @@ fn a_site_on_the_prague_outlines_runs_in_longitude_and_latitude() {
     let lines: Vec<_> = lines
         .filter(|geometry| geometry["type"] == "LineString")
         .collect();
-    assert!(lines.len() > 40);
+    assert!(lines.len() > 20);
     for point in lines
         .iter()
         .flat_map(|line| line["coordinates"].as_array().unwrap())

@@ -41,11 +41,7 @@ impl<'a> Intruders<'a> {
         candidates: &[Script],
         stream: Stream,
     ) -> Result<Self, RunError> {
-        let sure = runner
-            .world
-            .watchers
-            .iter()
-            .all(|watcher| watcher.is_regular() && watcher.detection >= 1.0);
+        let sure = runner.world.is_certain();
         let mut members = Vec::new();
         for &episodes in if sure { &[1][..] } else { &CHANCES } {
             if members.is_empty() {

@@ -1,6 +1,7 @@
 //! Fine-tuning of one script: its corners and times become a vector, for the general emitters.
 
-use super::{Approaches, Atlas, Leg, Script};
+use super::{Approaches, Atlas, Leg, Runner, Script, Sortie, share};
+use crate::perturb::Dose;
 use crate::qd::{Axis, CmaMae, Emitter, Gaussian, Grid, IsoLine, Scheduler};
 use seta_core::{RunError, Stream};
 
@@ -9,17 +10,19 @@ const PER_LEG: usize = 3;
 /// Longer scripts would take CMA-MAE too many rounds to learn.
 const MAX_LEGS: usize = 40;
 const BATCH: usize = 16;
+/// Every variant meets the same luck in this many episodes, so that even small gains show.
+const EPISODES: usize = 128;
 /// A unit of the vector, as a share of the site's size; as many ticks as that is cells.
 const UNIT: f64 = 0.005;
 
-/// The best variants of `script` by `score`, one for each niche that they reach.
+/// The best variants of `script`, one for each niche that they reach.
 pub(super) fn polish(
     script: &Script,
     approaches: &Approaches,
     atlas: &Atlas,
+    runner: &Runner,
     rounds: usize,
     stream: Stream,
-    score: impl Fn(&[&Script], Stream) -> Result<Vec<f64>, RunError>,
 ) -> Result<Vec<Script>, RunError> {
     if !(1..=MAX_LEGS).contains(&script.legs.len()) {
         return Ok(Vec::new());
@@ -37,14 +40,14 @@ pub(super) fn polish(
     )?;
     let mut scheduler =
         Scheduler::new(grid.clone().annealed(0.1, 0.0)?, emitters, stream).with_result(grid)?;
-    for round in 0..rounds {
+    for _ in 0..rounds {
         let variants: Vec<_> = scheduler
             .ask()?
             .iter()
             .map(|vector| warp(script, vector, atlas))
             .collect();
         let playable: Vec<_> = variants.iter().flatten().collect();
-        let mut scores = score(&playable, stream.number(round as u64))?.into_iter();
+        let mut scores = score(&playable, approaches, runner, stream)?.into_iter();
         let objective =
             |variant: &Option<Script>| variant.as_ref().and_then(|_| scores.next()).unwrap_or(0.0);
         let niche =
@@ -52,11 +55,37 @@ pub(super) fn polish(
         let objectives: Vec<_> = variants.iter().map(objective).collect();
         scheduler.tell(&objectives, &variants.iter().map(niche).collect::<Vec<_>>())?;
     }
-    let elites = [scheduler.result(), scheduler.archive()].map(|archive| archive.elites());
+    let elites = scheduler.result().elites().iter();
     Ok(elites
-        .concat()
-        .iter()
         .filter_map(|elite| warp(script, &elite.solution, atlas))
+        .collect())
+}
+
+/// 0 for a script that is sure to fail without errors, since it could not be an intruder.
+fn score(
+    scripts: &[&Script],
+    approaches: &Approaches,
+    runner: &Runner,
+    stream: Stream,
+) -> Result<Vec<f64>, RunError> {
+    let (dose, sure) = (runner.dose(approaches.errors())?, runner.world.is_certain());
+    let sorties = scripts.iter().map(|script| Sortie {
+        script,
+        dose: Dose::default(),
+        stream,
+        episodes: 1,
+    });
+    let mut sorties: Vec<_> = sorties.collect();
+    let flawless = runner.play(&sorties)?;
+    for (sortie, outcomes) in sorties.iter_mut().zip(flawless) {
+        let passes =
+            (outcomes[0].succeeded() || !sure) && sortie.script.finish <= approaches.horizon;
+        (sortie.dose, sortie.episodes) = (dose, if passes { EPISODES } else { 0 });
+    }
+    Ok(runner
+        .play(&sorties)?
+        .iter()
+        .map(|outcomes| share(outcomes))
         .collect())
 }
 

@@ -113,5 +113,5 @@ pub fn share(outcomes: &[Outcome]) -> f64 {
         .iter()
         .filter(|outcome| outcome.succeeded())
         .count() as f64
-        / outcomes.len() as f64
+        / outcomes.len().max(1) as f64
 }

@@ -4,8 +4,9 @@
 
 use super::breed::Breeder;
 use super::frontier::{Foothold, Frontier};
+use super::polish::polish;
 use super::runner::share;
-use super::{Approaches, Atlas, Outcome, Runner, Script, Sortie, polish};
+use super::{Approaches, Atlas, Outcome, Runner, Script, Sortie};
 use crate::perturb::Dose;
 use crate::qd::{Archive, Axis, Elite, Grid, Reevaluation, Status, Unstructured};
 use rand::RngExt;
@@ -29,7 +30,9 @@ const PER_LEG: f64 = 2e-4;
 const PER_HORIZON: f64 = 1e-2;
 /// A score above this leaves little to gain.
 const SURE: f64 = 0.98;
+/// The scripts that each niche hands on, and the niches whose best is fine-tuned.
 const FINALISTS: usize = 3;
+const POLISHED: usize = 2;
 /// Failed scripts are kept as stepping stones if they went somewhere new.
 const STONES: usize = 300;
 const STONE_NOVELTY: f64 = 0.08;
@@ -114,9 +117,6 @@ impl<'a> Search<'a> {
                     });
                     settled = sure.count() == self.approaches.niches();
                 }
-                if batch == batches * 3 / 4 {
-                    self.polish_best(batches / 8)?;
-                }
             }
             progress();
         }
@@ -133,6 +133,7 @@ impl<'a> Search<'a> {
                 .iter()
                 .flatten()
                 .map(|&(_, find)| script(find))
+                .chain(self.polished(batches.div_ceil(8))?)
                 .collect(),
             attempts: failed.map(|elite| script(number(elite))).collect(),
         })
@@ -397,32 +398,31 @@ impl<'a> Search<'a> {
         Ok(self.elites.rebuild(elites)?)
     }
 
-    /// Fine-tunes the best script, since it alone decides the vulnerability.
-    fn polish_best(&mut self, rounds: usize) -> Result<(), RunError> {
-        let Some(best) = self
-            .elites
-            .best()
-            .filter(|best| has_succeeded(best) && best.objective < 1.0 + SURE)
-        else {
-            return Ok(());
-        };
-        let stream = self.stream.purpose("polish");
-        let script = &self.finds[number(best)].script;
-        let polished = polish::polish(
-            script,
-            self.approaches,
-            self.atlas,
-            rounds,
-            stream,
-            |scripts, stream| {
-                Ok(self
-                    .score(scripts, SCORE, stream)?
-                    .into_iter()
-                    .map(|(score, _)| score)
-                    .collect())
-            },
-        )?;
-        self.offer(polished)
+    /// Fine-tunes the best few scripts, since the best alone decides the vulnerability.
+    fn polished(&self, rounds: usize) -> Result<Vec<Script>, RunError> {
+        let mut best: Vec<_> = self
+            .finalists
+            .iter()
+            .filter_map(|niche| niche.first())
+            .collect();
+        best.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut polished = Vec::new();
+        for &&(objective, find) in best.iter().take(POLISHED) {
+            let script = &self.finds[find].script;
+            if objective + self.fuss(script) > 1.0 + SURE {
+                break;
+            }
+            let stream = self.stream.purpose("polish").number(find as u64);
+            polished.extend(polish(
+                script,
+                self.approaches,
+                self.atlas,
+                self.runner,
+                rounds,
+                stream,
+            )?);
+        }
+        Ok(polished)
     }
 }
 

@@ -4,7 +4,7 @@ use super::exact::{Exact, Moves, exact_search};
 use super::{Approaches, Leg, Script, Sortie};
 use crate::perturb::Dose;
 use seta_core::Stream;
-use seta_envs::patrol::World;
+use seta_envs::patrol::{Watcher, World};
 
 /// The spells that a proof may look at, and that a route and each further one may.
 const PROOF_BUDGET: usize = 100_000_000;
@@ -23,7 +23,7 @@ pub enum Survey {
 }
 
 pub fn survey(world: &World, approaches: &Approaches) -> Survey {
-    let certain = world.assuming(|watcher| watcher.is_regular() && watcher.detection >= 1.0);
+    let certain = world.assuming(Watcher::is_certain);
     if let Exact::NoRoute = exact_search(
         &certain,
         Moves::Generous,
@@ -35,8 +35,7 @@ pub fn survey(world: &World, approaches: &Approaches) -> Survey {
     }
     let mut scripts = routes(&certain, approaches, ROUTE_BUDGET);
     drop(certain);
-    let chancy =
-        |watcher: &seta_envs::patrol::Watcher| watcher.is_regular() && watcher.detection > 0.0;
+    let chancy = |watcher: &Watcher| watcher.is_regular() && watcher.detection > 0.0;
     if !scripts.is_empty()
         && world
             .watchers

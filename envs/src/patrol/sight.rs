@@ -7,6 +7,9 @@ use std::ops::Range;
 /// Slopes closer than this hold no ray between them. That shuts a corner where two walls touch.
 const NO_WIDTH: f64 = 1e-9;
 const HAIR: f64 = 1e-6;
+/// An eye on a border between cells is moved off it by this much. Its range is cut by more, so that
+/// a cell which the cone only touches stays unseen.
+const NUDGE: f64 = 1e-5;
 /// What is thicker than this many cells is a thicket, not a door.
 const MAX_DOOR_DEPTH: i32 = 24;
 
@@ -87,16 +90,16 @@ impl<'a> Sight<'a> {
         };
         let [x, y] = cone
             .eye
-            .map(|part| part.floor() + part.fract().clamp(1e-3, 1.0 - 1e-3));
-        let own_row = y as usize;
+            .map(|part| part.floor() + part.fract().clamp(NUDGE, 1.0 - NUDGE));
+        let (own_row, range) = (y as usize, cone.range - 2.0 * NUDGE);
 
         // Each half of the plane is swept row by row, with the wedges of slopes that are still lit.
         for (down, facing) in [(false, cone.facing), (true, 180.0 - cone.facing)] {
             let (mut wedges, mut next) = (wedges(facing, cone.fov), Vec::new());
             let (mut near, mut far) = (0.0, if down { 1.0 - y.fract() } else { y.fract() });
             let mut row = own_row;
-            while near < cone.range && row < ground.height && !wedges.is_empty() {
-                let reach = (cone.range * cone.range - near * near).sqrt();
+            while near < range && row < ground.height && !wedges.is_empty() {
+                let reach = (range * range - near * near).sqrt();
                 let mut span = |left: f64, right: f64| {
                     let first = (left.max(x - reach) + HAIR).max(0.0) as usize;
                     let end = (right.min(x + reach) - HAIR).ceil() as usize;

@@ -34,6 +34,11 @@ impl Watcher {
         self.legs.is_empty() && (!self.random_start || self.period == 1)
     }
 
+    /// Whether it is known what it notices at each tick.
+    pub fn is_certain(&self) -> bool {
+        self.is_regular() && self.detection >= 1.0
+    }
+
     pub(super) fn guard(guard: &Guard, site: &Site, sight: &Sight) -> Result<Self, RunError> {
         let mut watcher = Self::new(&guard.name, Role::Guard, guard.range, guard.fov, 1.0);
         let mut film = watcher.film(site, sight);

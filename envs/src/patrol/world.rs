@@ -146,6 +146,11 @@ impl World {
             })
     }
 
+    /// Whether luck plays no part in who is seen.
+    pub fn is_certain(&self) -> bool {
+        self.watchers.iter().all(Watcher::is_certain)
+    }
+
     /// In ticks.
     pub fn longest_round(&self) -> i32 {
         self.watchers

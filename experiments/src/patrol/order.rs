@@ -6,6 +6,7 @@ use seta_indicators::intrusion::{Openness, Vulnerability};
 /// Vulnerabilities within this share of each other count as equal, since a search may differ by as
 /// much from seed to seed.
 const ALIKE: f64 = 0.02;
+const TIE_BREAK: &str = "Another patrol is about as vulnerable, so openness decides the rank.";
 
 /// Closed patrols come first, then unknown ones, which are tied with all.
 pub(super) fn order(records: &mut [Record]) {
@@ -31,6 +32,9 @@ pub(super) fn order(records: &mut [Record]) {
         let end = first + records[first..].iter().take_while(alike).count().max(1);
         records[first..end].sort_by(by(Openness::NAME));
         for index in first..end {
+            if end - first > 1 && records[index].status == Status::Open {
+                records[index].notes.insert(1, TIE_BREAK.to_owned());
+            }
             let tied = |&other: &usize| overlap(&records[index], &records[other], Openness::NAME);
             let [from, to] = [(first..end).find(tied), (first..end).rfind(tied)]
                 .map(|rank| rank.unwrap_or(index) as u32 + 1);

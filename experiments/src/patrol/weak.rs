@@ -3,7 +3,7 @@
 use super::{record, telling};
 use seta_agents::patrol::{Approaches, Intruders, Script, course};
 use seta_agents::qd::{Archive, Status, Unstructured};
-use seta_core::{BLOCK, Errors, Population, Reading, Role, RunError, Stream, Track, Trial, Value};
+use seta_core::{BLOCK, Errors, Population, Reading, Role, RunError, Stream, Track, Trial};
 use seta_envs::patrol::Shift;
 use seta_indicators::intrusion::Vulnerability;
 
@@ -31,9 +31,10 @@ pub(super) fn routes(
     readings: &[Reading],
     stream: Stream,
 ) -> Result<Vec<Reading>, RunError> {
-    let tracks = |name| match Reading::find(readings, name).map(|reading| &reading.value) {
-        Some(Value::Tracks(tracks)) => &tracks[..],
-        _ => &[],
+    let tracks = |name| {
+        Reading::find(readings, name)
+            .and_then(Reading::tracks)
+            .unwrap_or_default()
     };
     let (population, best) = (tracks("population"), tracks(Vulnerability::BEST).first());
     let is_best = |member: usize| best.is_some_and(|best| best.name == population[member].name);

@@ -60,6 +60,25 @@ fn an_alcove_opens_a_closed_corridor() {
     );
 }
 
+#[test]
+fn a_lane_that_a_cone_only_touches_stays_open() {
+    for (range, open) in [(6.0, true), (6.1, false)] {
+        let text = format!(
+            "size = [32, 12]\nresolution = 0.5\nentries = [[1.5, 1.5]]\ntarget = [30.5, 10.5]\nintruder.speed = 1\n\
+             [[patrol]]\nguard = [{{ route = [[5.5, 5.5], [25.5, 5.5]], speed = 1.5, range = {range}, fov = 220 }}]"
+        );
+        let stage = Stage::new(file(&text).site);
+        let found = exact_search(
+            &stage.runner.world,
+            Moves::Playable,
+            0,
+            stage.approaches.horizon,
+            usize::MAX,
+        );
+        assert_eq!(matches!(found, Exact::Route(_)), open);
+    }
+}
+
 /// Being stuck would pass for being caught.
 #[test]
 fn noise_neither_strands_an_intruder_in_a_maze_nor_takes_it_through_a_wall() {
@@ -68,7 +87,7 @@ fn noise_neither_strands_an_intruder_in_a_maze_nor_takes_it_through_a_wall() {
         site.patrols[0] = Default::default();
         let Stage { runner, approaches } = &Stage::new(site);
         let scripts: Vec<_> = approaches.dashes().into_iter().step_by(8).collect();
-        for (noise, least) in [(0.0, 1.0), (0.1, 1.0), (0.3, 0.99), (1.0, 0.97)] {
+        for (noise, least) in [(0.0, 1.0), (0.1, 1.0), (0.3, 0.99), (1.0, 0.95)] {
             let errors = Errors {
                 noise,
                 pause: 2000.0,

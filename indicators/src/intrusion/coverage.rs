@@ -1,8 +1,8 @@
 //! How well each place is watched, whoever may come.
 
-use super::{batch, exactly, reading, scalar};
+use super::{batch, reading, scalar};
 use seta_core::{
-    Field, Harder, Measurement, Metric, Population, Reading, Scalar, Stream, Value, Watch,
+    Estimate, Field, Harder, Measurement, Metric, Population, Reading, Scalar, Stream, Value, Watch,
 };
 
 /// A map has at most this many squares a side.
@@ -75,7 +75,7 @@ impl Coverage {
                 "coverage",
                 "Coverage",
                 "The share of the open ground that a guard or camera sees, on average over time.",
-                scalar(exactly(coverage), Scalar::SHARE, Harder::Higher),
+                scalar(Estimate::exact(coverage), Scalar::SHARE, Harder::Higher),
             ),
             reading(
                 "maps.coverage",
@@ -104,8 +104,8 @@ impl Coverage {
             let mean =
                 seen.iter().map(|square| square.mean_idleness).sum::<f64>() / seen.len() as f64;
             readings.extend([
-                reading("idleness.mean", "Mean idleness", "The time since a place was last seen, on average over time and the places that are ever seen.", scalar(exactly(mean), "s", Harder::Lower)),
-                reading("idleness.worst", "Worst idleness", "The longest wait between two sightings of one place.", scalar(exactly(worst), "s", Harder::Lower)),
+                reading("idleness.mean", "Mean idleness", "The time since a place was last seen, on average over time and the places that are ever seen.", scalar(Estimate::exact(mean), "s", Harder::Lower)),
+                reading("idleness.worst", "Worst idleness", "The longest wait between two sightings, of the places that are ever seen.", scalar(Estimate::exact(worst), "s", Harder::Lower)),
             ]);
         }
         readings

@@ -2,7 +2,7 @@
 //! the response can still arrive in time.
 
 use super::race::Race;
-use super::{exactly, reading, scalar};
+use super::{reading, scalar};
 use seta_core::stats::{binomial_interval, chance_positive};
 use seta_core::{
     BLOCK, Ending, Errors, Estimate, Harder, Measurement, Metric, Population, Reading, Role,
@@ -133,7 +133,7 @@ impl Measurement for Racing {
                     "critical_point",
                     "Critical point",
                     meaning,
-                    scalar(exactly(remaining), "s", Harder::Higher),
+                    scalar(Estimate::exact(remaining), "s", Harder::Higher),
                 ));
                 format!(
                     "The critical detection point: from here the intruder needs {remaining:.0} s, and the response {response:.0} s."

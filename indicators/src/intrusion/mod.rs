@@ -75,14 +75,6 @@ fn success(tallies: &[Tally]) -> Estimate {
     stats::binomial_interval(successes.sum(), (tallies.len() * BLOCK) as u64)
 }
 
-fn exactly(value: f64) -> Estimate {
-    Estimate {
-        value: Some(value),
-        low: value,
-        high: value,
-    }
-}
-
 /// `harder` is for the intruder.
 fn scalar(estimate: Estimate, unit: &str, harder: Harder) -> Value {
     Value::Scalar(Scalar {

@@ -1,7 +1,7 @@
 //! The published stress indicator: how near the guards each intruder comes.
 
-use super::{batch, exactly, flawless, reading, scalar};
-use seta_core::{Harder, Measurement, Metric, Population, Scalar, Stream, Value, signal};
+use super::{batch, flawless, reading, scalar};
+use seta_core::{Estimate, Harder, Measurement, Metric, Population, Scalar, Stream, Value, signal};
 
 /// For each member's episode without errors, the mean distance to the guards and the closest
 /// approach; and their means over the population.
@@ -51,12 +51,13 @@ impl Metric for Stress {
                 "intruders",
                 "Intruders",
                 "How many intruders get through without errors, each from another side or at another time.",
-                scalar(exactly(count), Scalar::COUNT, Harder::Lower),
+                scalar(Estimate::exact(count), Scalar::COUNT, Harder::Lower),
             )];
             if !tracks.is_empty() {
                 for [name, label, meaning] in FIGURES {
                     let sum: Option<f64> = tracks.iter().map(|track| track.figures.get(name)).sum();
-                    let mean = sum.map(|sum| scalar(exactly(sum / count), "m", Harder::Lower));
+                    let mean =
+                        sum.map(|sum| scalar(Estimate::exact(sum / count), "m", Harder::Lower));
                     readings.extend(mean.map(|mean| reading(name, label, meaning, mean)));
                 }
                 let meaning = "The way of each intruder, without errors.";
