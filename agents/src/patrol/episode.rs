@@ -36,6 +36,15 @@ impl Outcome {
     }
 }
 
+impl Script {
+    /// Whether it gets through without errors, in a world where luck plays no part.
+    pub(super) fn passes(&self, world: &World) -> bool {
+        Episode::new(world, self, Dose::default())
+            .play(0)
+            .succeeded()
+    }
+}
+
 /// A script that is ready to be played, any number of times.
 pub(super) struct Episode<'a> {
     world: &'a World,

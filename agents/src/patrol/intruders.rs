@@ -34,13 +34,16 @@ pub struct Member {
 
 impl<'a> Intruders<'a> {
     /// For each niche, the candidate that gets through without errors and does best with them. All
-    /// candidates meet the same luck.
+    /// candidates meet the same luck, and their order does not matter.
     pub fn select(
         runner: &'a Runner,
         approaches: &'a Approaches,
         candidates: &[Script],
         stream: Stream,
     ) -> Result<Self, RunError> {
+        let mut candidates = candidates.to_vec();
+        candidates.sort_by_cached_key(Script::key);
+        candidates.dedup();
         let sure = runner.world.is_certain();
         let mut members = Vec::new();
         for &episodes in if sure { &[1][..] } else { &CHANCES } {
@@ -48,7 +51,7 @@ impl<'a> Intruders<'a> {
                 members = witnessed(
                     runner,
                     approaches,
-                    candidates,
+                    &candidates,
                     stream.purpose("witness"),
                     episodes,
                 )?;

@@ -13,6 +13,7 @@ mod exact;
 mod frontier;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod hasten;
 mod intruders;
 mod kernel;
 mod polish;

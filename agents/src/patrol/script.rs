@@ -165,7 +165,7 @@ impl Script {
     }
 
     /// Orders scripts, the simplest first.
-    pub fn key(&self) -> impl Ord + use<> {
+    pub(super) fn key(&self) -> impl Ord + use<> {
         let legs = self
             .legs
             .iter()

@@ -4,6 +4,7 @@
 
 use super::breed::Breeder;
 use super::frontier::{Foothold, Frontier};
+use super::hasten::hasten;
 use super::polish::polish;
 use super::runner::share;
 use super::{Approaches, Atlas, Outcome, Runner, Script, Sortie};
@@ -12,6 +13,7 @@ use crate::qd::{Archive, Axis, Elite, Grid, Reevaluation, Status, Unstructured};
 use rand::RngExt;
 use rayon::prelude::*;
 use seta_core::{Errors, RunError, Stream};
+use seta_envs::patrol::Watcher;
 use std::sync::Arc;
 
 const BATCH: usize = 256;
@@ -33,6 +35,8 @@ const SURE: f64 = 0.98;
 /// The scripts that each niche hands on, and the niches whose best is fine-tuned.
 const FINALISTS: usize = 3;
 const POLISHED: usize = 2;
+/// Each script is also handed on hastened, with no margin and with one of this many seconds.
+const MARGIN: f64 = 1.0;
 /// Failed scripts are kept as stepping stones if they went somewhere new.
 const STONES: usize = 300;
 const STONE_NOVELTY: f64 = 0.08;
@@ -127,14 +131,22 @@ impl<'a> Search<'a> {
             .elites()
             .iter()
             .filter(|elite| !has_succeeded(elite));
+        let finalists = self
+            .finalists
+            .iter()
+            .flatten()
+            .map(|&(_, find)| script(find));
+        let mut successes: Vec<_> = finalists
+            .chain(self.polished(batches.div_ceil(8))?)
+            .collect();
+        let certain = self.runner.world.assuming(Watcher::is_certain);
+        let margins = [0, certain.site.ticks(MARGIN).max(1)];
+        let hastened = successes
+            .par_iter()
+            .flat_map_iter(|script| margins.map(|margin| hasten(script, &certain, margin)));
+        successes.extend(hastened.collect::<Vec<_>>());
         Ok(Findings {
-            successes: self
-                .finalists
-                .iter()
-                .flatten()
-                .map(|&(_, find)| script(find))
-                .chain(self.polished(batches.div_ceil(8))?)
-                .collect(),
+            successes,
             attempts: failed.map(|elite| script(number(elite))).collect(),
         })
     }

@@ -1,9 +1,7 @@
 //! What exact search can say of a world: that it is closed, or some routes through it.
 
 use super::exact::{Exact, Moves, exact_search};
-use super::{Approaches, Leg, Script, Sortie};
-use crate::perturb::Dose;
-use seta_core::Stream;
+use super::{Approaches, Leg, Script};
 use seta_envs::patrol::{Watcher, World};
 
 /// The spells that a proof may look at, and that a route and each further one may.
@@ -72,16 +70,8 @@ fn routes(world: &World, approaches: &Approaches, budget: usize) -> Vec<Script> 
 /// up to `slack` ticks late.
 fn straighten(mut script: Script, world: &World, slack: i32) -> Script {
     let passes = |script: &Script| {
-        (0..=if slack > 0 { 4 } else { 0 }).all(|quarters| {
-            let script = &script.shifted(slack * quarters / 4);
-            let sortie = Sortie {
-                script,
-                dose: Dose::default(),
-                stream: Stream::new(0),
-                episodes: 1,
-            };
-            sortie.play(world)[0].succeeded()
-        })
+        let quarters = if slack > 0 { 4 } else { 0 };
+        (0..=quarters).all(|quarter| script.shifted(slack * quarter / 4).passes(world))
     };
     let mut first = 0;
     while first < script.legs.len() {

@@ -59,14 +59,11 @@ pub fn compare(
         .map(probe)
         .collect::<Result<_, _>>()?;
 
-    // In an order that is not that of the file, which must not matter.
     let mut pool: Vec<_> = probes
         .iter()
         .flat_map(|probe| probe.scripts.iter().cloned())
         .collect();
     pool.extend(approaches.dashes());
-    pool.sort_by_cached_key(|script| script.key());
-    pool.dedup();
     let measure = |(probe, patrol): (&Probe, &Patrol)| {
         let candidates = if probe.closed { &[] } else { &pool[..] };
         let intruders = Intruders::select(&probe.runner, &approaches, candidates, stream)?;
