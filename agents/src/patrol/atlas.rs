@@ -1,6 +1,7 @@
 //! Cheap ways between any two cells, from a road map of about a thousand hubs.
 
 use super::costs::{Costs, Flood};
+use super::taut::Way;
 use super::{Draft, Leg, Script};
 use rustc_hash::FxHashMap;
 use seta_envs::patrol::World;
@@ -9,12 +10,9 @@ use std::collections::BinaryHeap;
 use std::sync::OnceLock;
 
 const HUBS: usize = 1000;
-/// A straight line may cost this much more than the way that it replaces, since each corner is a
-/// chance to pause.
-const CORNER: f32 = 1.0;
 
 pub struct Atlas<'a> {
-    costs: Costs<'a>,
+    pub(super) costs: Costs<'a>,
     pub(super) hubs: Vec<usize>,
     /// From each cell to its nearest hub.
     flood: Flood,
@@ -30,9 +28,6 @@ struct Road {
     /// Its corners and its end.
     way: Way,
 }
-
-/// Cells, each with the cost of the straight line to it from the one before.
-type Way = Vec<(usize, f32)>;
 
 impl<'a> Atlas<'a> {
     pub fn new(world: &'a World) -> Self {
@@ -62,31 +57,26 @@ impl<'a> Atlas<'a> {
         self.flood.source[cell] as usize
     }
 
-    /// The cost of the way from each cell to this one.
-    pub(super) fn costs_to(&self, cell: usize) -> Vec<f32> {
-        self.costs.flood(&[cell]).cost
-    }
-
     /// Legs from a cell to the end of `leg`, the first with its times and all with its pace. There
     /// are none if the two cells are not joined.
     pub fn route(&self, from: usize, leg: Leg) -> Option<Vec<Leg>> {
         if !self.holds(from) || !self.holds(leg.to) {
             return None;
         }
-        let mut cells = self.to_hub(from);
+        let mut cells = self.flood.corners(from);
         let [mut hub, goal] = [from, leg.to].map(|cell| self.hub(cell));
         let signposts = self.signposts[goal].get_or_init(|| self.signposts_to(goal));
-        let mut way = self.priced(&cells);
+        let mut way = self.costs.priced(&cells);
         while hub != goal {
             let road = self.roads[hub].get(signposts[hub] as usize)?;
             way.extend(&road.way);
             hub = road.to;
         }
-        cells = self.to_hub(leg.to);
+        cells = self.flood.corners(leg.to);
         cells.reverse();
-        way.extend(&self.priced(&cells)[1..]);
+        way.extend(&self.costs.priced(&cells)[1..]);
 
-        let way = self.pull_tight(&self.pull_tight(&way));
+        let way = self.costs.pull_tight(&self.costs.pull_tight(&way));
         let rest = Leg {
             leave: 0,
             wait: 0,
@@ -100,6 +90,19 @@ impl<'a> Atlas<'a> {
             })
             .collect(),
         )
+    }
+
+    /// From a target to the nearest exit; no legs if it needs no escape.
+    pub(super) fn way_out(&self, target: usize) -> Option<Vec<Leg>> {
+        let (world, site) = (self.world(), &self.world().site);
+        if !site.targets[target].escape {
+            return Some(Vec::new());
+        }
+        let flood = self.costs.flood(&[world.cell(site.targets[target].at)]);
+        let exits = site.exits.iter().map(|exit| world.cell(exit.at));
+        let exit = exits.min_by(|&a, &b| flood.cost[a].total_cmp(&flood.cost[b]))?;
+        let cells = self.costs.tight(flood.corners(exit));
+        Some(cells.into_iter().rev().map(Leg::to).collect())
     }
 
     /// Settles a draft, and leads round the walls any leg that meets one.
@@ -140,12 +143,13 @@ impl<'a> Atlas<'a> {
         borders.sort_by_key(|&(hubs, _)| hubs);
         for ([from, to], (_, [near, far])) in borders {
             let cells: Vec<_> = self
-                .to_hub(near)
+                .flood
+                .corners(near)
                 .into_iter()
                 .rev()
-                .chain(self.to_hub(far))
+                .chain(self.flood.corners(far))
                 .collect();
-            let way = self.pull_tight(&self.priced(&cells))[1..].to_vec();
+            let way = self.costs.pull_tight(&self.costs.priced(&cells))[1..].to_vec();
             let cost = way.iter().map(|(_, cost)| cost).sum();
             self.roads[from as usize].push(Road {
                 to: to as usize,
@@ -153,59 +157,6 @@ impl<'a> Atlas<'a> {
                 way,
             });
         }
-    }
-
-    /// The corners of the way from a cell to its hub, with both ends.
-    fn to_hub(&self, mut cell: usize) -> Vec<usize> {
-        let (mut corners, mut heading) = (Vec::new(), None);
-        loop {
-            let parent = self.flood.parent[cell] as usize;
-            if heading.replace(parent.wrapping_sub(cell)) != heading {
-                corners.push(cell);
-            }
-            if parent == cell {
-                return corners;
-            }
-            cell = parent;
-        }
-    }
-
-    fn priced(&self, cells: &[usize]) -> Way {
-        let price = |&[from, to]: &[usize; 2]| {
-            (to, self.costs.line(from, to, f32::MAX).unwrap_or(f32::MAX))
-        };
-        [(cells[0], 0.0)]
-            .into_iter()
-            .chain(cells.array_windows().map(price))
-            .collect()
-    }
-
-    /// Replaces runs of corners by straight lines that cost no more, trying the longest first.
-    fn pull_tight(&self, way: &Way) -> Way {
-        let (mut tight, mut from) = (vec![way[0]], 0);
-        while from + 1 < way.len() {
-            let mut ahead = way.len() - 1 - from;
-            let cost = loop {
-                let run = way[from + 1..=from + ahead]
-                    .iter()
-                    .map(|(_, cost)| cost)
-                    .sum::<f32>();
-                if ahead == 1 {
-                    break run;
-                }
-                match self.costs.line(
-                    way[from].0,
-                    way[from + ahead].0,
-                    (run + CORNER).min(f32::MAX),
-                ) {
-                    Some(cost) => break cost,
-                    None => ahead = (ahead * 2 / 3).max(1),
-                }
-            };
-            from += ahead;
-            tight.push((way[from].0, cost));
-        }
-        tight
     }
 
     /// Dijkstra's algorithm over the roads, which cost much the same in both directions.

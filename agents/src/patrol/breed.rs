@@ -8,6 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use seta_core::Stream;
 use seta_envs::patrol::{Point, Site, between, distance};
+use std::ops::Range;
 
 pub(super) struct Breeder<'a> {
     atlas: &'a Atlas<'a>,
@@ -22,36 +23,6 @@ impl<'a> Breeder<'a> {
             site: &atlas.world().site,
             luck: Xoshiro256PlusPlus::seed_from_u64(stream.seed()),
         }
-    }
-
-    /// The cheapest way in from an entry, and out to the cheapest exit.
-    pub fn direct(&mut self, entry: usize, target: usize) -> Option<Script> {
-        let world = self.atlas.world();
-        let (entry, goal) = (
-            world.cell(self.site.entries[entry].at),
-            world.cell(self.site.targets[target].at),
-        );
-        let way_in = self.atlas.route(entry, Leg::to(goal))?;
-        let settle = |way_out| {
-            Draft {
-                entry,
-                start: 0,
-                target,
-                ways: [way_in.clone(), way_out],
-            }
-            .settle(world)
-        };
-        if !self.site.targets[target].escape {
-            return settle(Vec::new());
-        }
-        let ways_out = self
-            .site
-            .exits
-            .iter()
-            .filter_map(|exit| self.atlas.route(goal, Leg::to(world.cell(exit.at))));
-        ways_out
-            .filter_map(settle)
-            .min_by_key(|script| script.finish)
     }
 
     /// From any entry, by way of up to three random places.
@@ -119,6 +90,28 @@ impl<'a> Breeder<'a> {
             50..65 => self.luck.random_range(0..=window / 2),
             _ => self.scale(f64::from(window) / 2.0) as i32,
         }
+    }
+
+    /// The parent, moved in time so that it arrives within `slot`: as a whole, or from one of its
+    /// legs on. Half of the time it moves by whole rounds of some watcher.
+    pub fn reschedule(&mut self, parent: &Script, slot: Range<i32>) -> Option<Script> {
+        let mut ticks = self.luck.random_range(slot.clone()) - parent.arrival;
+        if let Some(watcher) = self.atlas.world().watchers.choose(&mut self.luck) {
+            let rounds = ticks.div_euclid(watcher.period) * watcher.period;
+            let fitting = [rounds, rounds + watcher.period]
+                .into_iter()
+                .find(|ticks| slot.contains(&(parent.arrival + ticks)));
+            ticks = fitting.filter(|_| self.luck.random()).unwrap_or(ticks);
+        }
+        if ticks < 0 || parent.turn < 2 || self.luck.random_bool(0.7) {
+            return (parent.start + ticks >= 0).then(|| parent.shifted(ticks));
+        }
+        let at = self.luck.random_range(1..parent.turn);
+        let later = |number, leg: Leg| Leg {
+            leave: leg.leave + if number >= at { ticks } else { 0 },
+            ..leg.pinned()
+        };
+        parent.draft(later).settle(self.atlas.world())
     }
 
     /// One change to a parent. `trouble` is an episode in which it failed, and `window` the ticks

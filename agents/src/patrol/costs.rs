@@ -75,6 +75,22 @@ impl<'a> Costs<'a> {
         costs
     }
 
+    /// The same, with walls where cells are `shut`.
+    pub fn without(&self, shut: impl Fn(usize) -> bool) -> Self {
+        let cost = |(cell, &cost): (usize, &Cost)| Cost {
+            weight: if shut(cell) {
+                f32::INFINITY
+            } else {
+                cost.weight
+            },
+            ..cost
+        };
+        Self {
+            world: self.world,
+            cells: self.cells.iter().enumerate().map(cost).collect(),
+        }
+    }
+
     /// Of a straight line, unless it meets a wall or costs more than `most`.
     pub fn line(&self, from: usize, to: usize, most: f32) -> Option<f32> {
         let ground = &self.world.site.ground;

@@ -17,10 +17,12 @@ mod hasten;
 mod intruders;
 mod kernel;
 mod polish;
+mod ring;
 mod runner;
 mod script;
 mod search;
 mod survey;
+mod taut;
 mod timetable;
 
 pub use approaches::Approaches;

@@ -2,6 +2,7 @@
 //!
 //! A script differs in length from the next, so the archives hold its number, not the script.
 
+use super::approaches::SLOTS;
 use super::breed::Breeder;
 use super::frontier::{Foothold, Frontier};
 use super::hasten::hasten;
@@ -11,6 +12,7 @@ use super::{Approaches, Atlas, Outcome, Runner, Script, Sortie};
 use crate::perturb::Dose;
 use crate::qd::{Archive, Axis, Elite, Grid, Reevaluation, Status, Unstructured};
 use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rayon::prelude::*;
 use seta_core::{Errors, RunError, Stream};
 use seta_envs::patrol::Watcher;
@@ -19,6 +21,10 @@ use std::sync::Arc;
 const BATCH: usize = 256;
 /// The share of a batch that goes on from the frontier while nobody has got through.
 const EXPLORING: f64 = 0.8;
+/// The times at which each cheapest way is first tried.
+const FIRST_TIMES: usize = 16;
+/// The niche to work on is the weakest or the strongest of this many.
+const RIVALS: usize = 4;
 /// Elites are played again after this many batches.
 const REVIEW_EVERY: usize = 12;
 /// Episodes that a script first gets, and how far they may fall short of the elite's score.
@@ -101,7 +107,7 @@ impl<'a> Search<'a> {
         })
     }
 
-    /// Starts from the dashes and any `seeds`, and breeds for some batches, or until every niche
+    /// Starts from the cheapest ways and any `seeds`, and breeds for some batches, or until every niche
     /// has an intruder that never fails. `progress` is called after each batch.
     pub fn run(
         mut self,
@@ -109,7 +115,7 @@ impl<'a> Search<'a> {
         batches: usize,
         progress: &(dyn Fn() + Sync),
     ) -> Result<Findings, RunError> {
-        self.offer([seeds, &self.approaches.dashes()].concat())?;
+        self.start(seeds)?;
         let mut settled = false;
         for batch in 1..=batches {
             if !settled {
@@ -153,7 +159,7 @@ impl<'a> Search<'a> {
 
     /// The same search without seeds, up to the first script that gets through.
     pub fn run_until_through(mut self, batches: usize) -> Result<Option<Script>, RunError> {
-        self.offer(self.approaches.dashes())?;
+        self.start(&[])?;
         for _ in 0..batches {
             if !self.elites.best().is_some_and(has_succeeded) {
                 self.generation()?;
@@ -161,6 +167,24 @@ impl<'a> Search<'a> {
         }
         let best = self.elites.best().filter(|best| has_succeeded(best));
         Ok(best.map(|best| Script::clone(&self.finds[number(best)].script)))
+    }
+
+    /// Each cheapest way is tried at several times in each slot.
+    fn start(&mut self, seeds: &[Script]) -> Result<(), RunError> {
+        let sneaks = self.approaches.sneaks(self.atlas);
+        let luck = &mut Breeder::new(self.atlas, self.stream.purpose("start")).luck;
+        let half = self.approaches.window / SLOTS as i32 / 2;
+        let retimed = sneaks.iter().cycle().take(FIRST_TIMES * sneaks.len());
+        let retimed =
+            retimed.map(|sneak| sneak.shifted(luck.random_range(-half..=half).max(-sneak.start)));
+        self.offer(
+            seeds
+                .iter()
+                .cloned()
+                .chain(self.approaches.dashes())
+                .chain(retimed)
+                .collect(),
+        )
     }
 
     fn generation(&mut self) -> Result<(), RunError> {
@@ -200,26 +224,53 @@ impl<'a> Search<'a> {
         )
     }
 
+    /// Works on one niche: most often a weak one, for the openness, or else one of the best, for
+    /// the vulnerability.
     fn breed(&self, stream: Stream) -> Option<Script> {
-        let mut breeder = Breeder::new(self.atlas, stream);
-        let (luck, horizon) = (&mut breeder.luck, self.approaches.horizon);
-        let parent = self.elites.sample(stream.purpose("parent"));
-        // A niche that is still closed spends half of its turns on stepping stones.
-        let parent = match parent {
-            Some(elite) if !has_succeeded(elite) && luck.random_bool(0.5) => {
-                self.stones.sample(stream.purpose("stone"))
+        let (mut breeder, window) = (Breeder::new(self.atlas, stream), self.approaches.window);
+        let luck = &mut breeder.luck;
+        let elites = self.elites.elites();
+        let rivals: Vec<_> = (0..RIVALS).filter_map(|_| elites.choose(luck)).collect();
+        let by_objective = |a: &&&Elite, b: &&&Elite| a.objective.total_cmp(&b.objective);
+        let strong = *rivals.iter().max_by(by_objective)?;
+        let favours_strong =
+            strong.objective < 1.0 + SURE / 2.0 || !rivals.iter().any(|elite| has_succeeded(elite));
+        let elite = if luck.random_bool(if favours_strong { 0.5 } else { 0.1 }) {
+            strong
+        } else {
+            rivals.iter().min_by(by_objective)?
+        };
+
+        let mut parent = &self.finds[number(elite)];
+        match luck.random_range(0..100) {
+            0..4 => {
+                let target = luck.random_range(0..self.atlas.world().site.targets.len());
+                let start = luck.random_range(0..=window);
+                return breeder.fresh(target, start);
             }
-            other => other,
-        };
-        let Some(parent) = parent.filter(|_| luck.random_bool(0.95)) else {
-            let target = luck.random_range(0..self.atlas.world().site.targets.len());
-            let start = luck.random_range(0..horizon.min(self.approaches.window + 1));
-            return breeder.fresh(target, start);
-        };
-        let Find { script, trouble } = &self.finds[number(parent)];
-        let child = breeder.vary(script, *trouble, self.approaches.window)?;
+            // What works from this side at another time may work at this one.
+            4..40 => {
+                let kin = elites
+                    .iter()
+                    .filter(|other| other.cell / SLOTS == elite.cell / SLOTS);
+                let kin = kin
+                    .filter(|other| other.objective > elite.objective)
+                    .choose(luck);
+                if let Some(kin) = kin {
+                    return breeder.reschedule(
+                        &self.finds[number(kin)].script,
+                        self.approaches.slot(elite.cell),
+                    );
+                }
+            }
+            40..55 if !has_succeeded(elite) => {
+                parent = &self.finds[number(self.stones.sample(stream.purpose("stone"))?)];
+            }
+            _ => {}
+        }
+        let child = breeder.vary(&parent.script, parent.trouble, window)?;
         if breeder.luck.random_bool(0.25) {
-            return breeder.vary(&child, None, self.approaches.window);
+            return breeder.vary(&child, None, window);
         }
         Some(child)
     }
