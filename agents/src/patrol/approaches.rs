@@ -2,7 +2,8 @@
 //! on the site alone, so that patrols are measured by one yardstick.
 
 use super::ring::{Ring, SIDES};
-use super::{Atlas, Script};
+use super::{Atlas, Outcome, Script};
+use crate::qd::{Axis, Grid};
 use rayon::prelude::*;
 use seta_core::{Errors, RunError};
 use seta_envs::patrol::{Patrol, Site, World};
@@ -102,6 +103,17 @@ impl Approaches {
         let way = (0..self.dashes.len()).min_by_key(|&way| apart(&self.dashes[way]));
         let slot = i64::from(script.arrival - self.opening) * SLOTS as i64 / i64::from(self.window);
         way.unwrap_or(0) * SLOTS + slot.clamp(0, SLOTS as i64 - 1) as usize
+    }
+
+    /// An archive with a cell for each niche, whose descriptor is the niche's number.
+    pub(super) fn grid(&self, solution_length: usize) -> Result<Grid, RunError> {
+        let axis = Axis::new(-0.5..=self.niches() as f32 - 0.5, self.niches());
+        Ok(Grid::new(solution_length, &[axis])?)
+    }
+
+    /// Whether an episode without errors shows that its script is an intruder.
+    pub(super) fn counts(&self, outcome: &Outcome) -> bool {
+        outcome.succeeded() && outcome.tick <= self.horizon
     }
 
     /// The ticks of arrival that a niche stands for; at least one.

@@ -221,7 +221,7 @@ fn witnessed(
     };
     let sorties: Vec<_> = scripts.iter().map(sortie).collect();
     let member = |(sortie, outcomes): (&Sortie, Vec<Outcome>)| {
-        let in_time = |outcome: &Outcome| outcome.succeeded() && outcome.tick <= approaches.horizon;
+        let in_time = |outcome: &Outcome| approaches.counts(outcome);
         Some(Member {
             witness: Some(sortie.key(outcomes.iter().position(in_time)?)),
             script: sortie.script.clone(),

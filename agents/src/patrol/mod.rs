@@ -19,11 +19,14 @@ mod kernel;
 mod polish;
 mod ring;
 mod runner;
+mod scoring;
 mod script;
 mod search;
+mod stock;
 mod survey;
 mod taut;
 mod timetable;
+mod vary;
 
 pub use approaches::Approaches;
 pub use atlas::Atlas;

@@ -9,7 +9,7 @@ const PROOF_BUDGET: usize = 100_000_000;
 const ROUTE_BUDGET: usize = 16_000_000;
 const EXTRA_BUDGET: usize = 2_000_000;
 /// Further routes have this many mean pauses of slack.
-const SLACKS: [i32; 3] = [4, 12, 36];
+const SLACKS: [f64; 4] = [0.5, 1.5, 5.0, 20.0];
 
 #[derive(Clone, Debug)]
 pub enum Survey {
@@ -47,8 +47,8 @@ pub fn survey(world: &World, approaches: &Approaches) -> Survey {
 
 /// The earliest route, and then ones with more and more slack for as long as there are any.
 fn routes(world: &World, approaches: &Approaches, budget: usize) -> Vec<Script> {
-    let pause = world.site.ticks(world.site.delay).max(1);
-    let extras = SLACKS.map(|pauses| (pauses * pause, EXTRA_BUDGET));
+    let slack = |pauses: f64| world.site.ticks(pauses * world.site.delay).max(1);
+    let extras = SLACKS.map(|pauses| (slack(pauses), EXTRA_BUDGET));
     let route = |(slack, budget)| match exact_search(
         world,
         Moves::Playable,

@@ -16,7 +16,7 @@ pub(super) fn fill(
     stream: Stream,
 ) -> Result<(), RunError> {
     let (site, errors) = (&probe.runner.world.site, approaches.errors());
-    let (delay, noise) = (Robustness::delay(), Robustness::noise());
+    let (delay, noise) = (Robustness::delay(site.delay), Robustness::noise());
     let metrics: [&dyn Metric; 6] = [
         &Vulnerability(errors),
         &Openness(errors),

@@ -82,7 +82,10 @@ pub(super) fn route(
             clock(trace.time[last].into())
         );
     }
-    words += &format!(". It succeeds {} of the time. ", percent(success));
+    words += &match success {
+        0.0 => ". It succeeds only without errors. ".to_owned(),
+        _ => format!(". It succeeds {} of the time. ", percent(success)),
+    };
     let spare = |seconds: f64| {
         if seconds.is_finite() {
             duration(seconds)

@@ -24,7 +24,7 @@ fn a_swept_corridor_gives_the_delay_curve_of_its_window() {
     let stage = Stage::new(file(CORRIDOR).site);
     let starts = [96.0, 100.0, 110.0];
     let readings = stage.measure(
-        &Robustness::delay(),
+        &Robustness::delay(2.0),
         &starts.map(|start| stage.straight(start)),
     );
     let Value::Curve(curve) = &readings[0].value else {

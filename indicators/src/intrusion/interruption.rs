@@ -140,7 +140,7 @@ impl Measurement for Racing {
                 )
             }
             None if whole > response => format!(
-                "Nothing sees the intruder in time. It would have to be seen before here, since the response needs {response:.0} s."
+                "The response needs {response:.0} s on average, so the intruder should be seen before here, and it never is."
             ),
             None => format!(
                 "The intruder needs {whole:.0} s in all and the response {response:.0} s, so even seeing it at the entry is too late."

@@ -15,8 +15,10 @@ pub enum Robustness {
 }
 
 impl Robustness {
-    pub fn delay() -> Self {
-        Self::Delay(vec![0.0, 0.5, 1.0, 2.0, 4.0, 6.0, 10.0, 15.0, 20.0, 30.0])
+    /// Up to 15 times the `usual` mean pause, or 15 times 2 if that is more.
+    pub fn delay(usual: f64) -> Self {
+        let times = [0.0, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 7.5, 10.0, 15.0];
+        Self::Delay(times.map(|times| times * usual.max(2.0)).into())
     }
 
     pub fn noise() -> Self {
