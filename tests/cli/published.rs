@@ -12,7 +12,8 @@ fn sites() -> Option<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/sites");
     if !folder.is_dir() {
         // Past the test harness, which would hide a printed line.
-        writeln!(std::io::stderr(), "SKIPPED: {} is absent", folder.display()).unwrap();
+        let note = format!("SKIPPED published sites: no {}\n", folder.display());
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
     }
     folder.is_dir().then_some(folder)
 }

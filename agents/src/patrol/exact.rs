@@ -7,64 +7,41 @@ use seta_envs::patrol::sim::layout::NONE;
 use seta_envs::patrol::{Ground, World};
 use std::collections::BTreeMap;
 
-/// Which moves there are. Both kinds can go to a cell that shares a side in one tick.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Moves {
+/// Whether it is proved that no intruder can be done by `horizon` without being seen by a watcher
+/// who keeps to a timetable and misses nothing. The proof may look at `budget` spells.
+pub fn is_closed(world: &World, horizon: i32, budget: usize) -> bool {
+    Search::new(world, Moves::Generous, 0, horizon).run(budget, |_, _| false)
+}
+
+/// Routes past those watchers that an intruder can follow, and that are never in a cell which is
+/// seen then or within `slack` ticks. The first is the earliest. Each further one is the earliest
+/// to end `apart` ticks or more after the one before, as long as the budget lasts.
+pub fn exact_routes(
+    world: &World,
+    slack: i32,
+    apart: i32,
+    horizon: i32,
+    budget: usize,
+) -> Vec<Draft> {
+    let (mut routes, mut due) = (Vec::new(), 0);
+    Search::new(world, Moves::Playable, slack, horizon).run(budget, |search, tick| {
+        if tick >= due {
+            routes.extend(search.draft());
+            due = tick.saturating_add(apart);
+        }
+        due < horizon
+    });
+    routes
+}
+
+/// Both kinds can go to a cell that shares a side in one tick.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Moves {
     /// Also to a corner's cell in one tick, and along a fence for nothing. That is all that any
     /// intruder can do and more, so finding no route is a proof.
     Generous,
-    /// Also two cells diagonally in three ticks. An intruder can follow the route that is found.
+    /// Also two cells diagonally in three ticks.
     Playable,
-}
-
-#[derive(Debug)]
-pub enum Exact {
-    /// With its legs, if the moves were playable.
-    Route(Option<Draft>),
-    NoRoute,
-    OutOfBudget,
-}
-
-/// The earliest route that is done by `horizon`, and never in a cell that is seen then or within
-/// `slack` ticks. It looks at `budget` spells at most, and heeds only the watchers who keep to a
-/// timetable and miss nothing.
-pub fn exact_search(world: &World, moves: Moves, slack: i32, horizon: i32, budget: usize) -> Exact {
-    let cells = world.site.ground.cells.len();
-    let mut search = Search {
-        world,
-        ground: &world.site.ground,
-        timetable: Timetable::new(world, slack),
-        moves,
-        last: horizon - 1,
-        opened: vec![[NONE; 2]; cells],
-        due: BTreeMap::new(),
-        trail: Vec::new(),
-    };
-    for entry in &world.site.entries {
-        let door = Arrival {
-            cell: world.cell(entry.at) as u32,
-            parent: START,
-            latest: search.last,
-            ..Arrival::default()
-        };
-        search.schedule(door, 0);
-    }
-    let mut spent = 0;
-    while let Some((ready, arrivals)) = search.due.pop_first() {
-        for arrival in arrivals {
-            let Some(end) = search.open(arrival, ready) else {
-                continue;
-            };
-            if let Some(route) = search.expand(arrival, ready, end) {
-                return Exact::Route(route);
-            }
-            spent += 1;
-        }
-        if spent > budget {
-            return Exact::OutOfBudget;
-        }
-    }
-    Exact::NoRoute
 }
 
 /// The parent of an arrival at an entry.
@@ -101,7 +78,49 @@ struct Arrival {
     inside: u16,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(world: &'a World, moves: Moves, slack: i32, horizon: i32) -> Self {
+        Self {
+            world,
+            ground: &world.site.ground,
+            timetable: Timetable::new(world, slack),
+            moves,
+            last: horizon - 1,
+            opened: vec![[NONE; 2]; world.site.ground.cells.len()],
+            due: BTreeMap::new(),
+            trail: Vec::new(),
+        }
+    }
+
+    /// Tells `goes_on` of each intrusion and about when it ends, until that says no. Returns
+    /// whether it came to the end of all spells.
+    fn run(&mut self, mut budget: usize, mut goes_on: impl FnMut(&Self, i32) -> bool) -> bool {
+        for entry in &self.world.site.entries {
+            let cell = self.world.cell(entry.at) as u32;
+            self.schedule(
+                Arrival {
+                    cell,
+                    parent: START,
+                    latest: self.last,
+                    ..Arrival::default()
+                },
+                0,
+            );
+        }
+        while let Some((ready, arrivals)) = self.due.pop_first() {
+            for arrival in arrivals {
+                let Some(end) = self.open(arrival, ready) else {
+                    continue;
+                };
+                if budget == 0 || (self.expand(arrival, ready, end) && !goes_on(self, ready)) {
+                    return false;
+                }
+                budget -= 1;
+            }
+        }
+        true
+    }
+
     /// Books an arrival for the first spell from `tick` on that is new and long enough.
     fn schedule(&mut self, arrival: Arrival, mut tick: i32) {
         let cell = arrival.cell as usize;
@@ -136,8 +155,9 @@ impl Search<'_> {
         (is_new && ready <= end + 1).then_some(end)
     }
 
-    /// Books the moves from a spell that ends with the tick `end`, unless the intrusion is over.
-    fn expand(&mut self, arrival: Arrival, ready: i32, end: i32) -> Option<Option<Draft>> {
+    /// Books the moves from a spell that ends with the tick `end`, and says if an intrusion can be
+    /// completed in it.
+    fn expand(&mut self, arrival: Arrival, ready: i32, end: i32) -> bool {
         let (world, site, cell) = (self.world, &self.world.site, arrival.cell as usize);
         let parent = self.trail.len() as u32;
         if self.moves == Moves::Playable {
@@ -151,12 +171,9 @@ impl Search<'_> {
             inside: 0,
             ..arrival
         };
-        if arrival.escaping
+        let mut completes = arrival.escaping
             && world.is_marked(cell)
-            && site.exits.iter().any(|exit| world.cell(exit.at) == cell)
-        {
-            return Some(self.draft());
-        }
+            && site.exits.iter().any(|exit| world.cell(exit.at) == cell);
         if !arrival.escaping && world.is_marked(cell) {
             for target in site
                 .targets
@@ -165,7 +182,7 @@ impl Search<'_> {
             {
                 let done = arrival.tick.saturating_add(site.ticks(target.task));
                 if done <= end && !target.escape {
-                    return Some(self.draft());
+                    completes = true;
                 } else if done <= end {
                     self.schedule(
                         Arrival {
@@ -216,7 +233,7 @@ impl Search<'_> {
                 self.stride(onward, place, by, ready);
             }
         }
-        None
+        completes
     }
 
     /// Two cells diagonally, over open ground that stays unseen.

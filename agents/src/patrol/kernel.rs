@@ -10,7 +10,7 @@ use cubecl::prelude::*;
 use seta_core::random::draw;
 use seta_core::words;
 use seta_envs::patrol::sim::layout::{CELL, CELL_BITS, Head, at, status};
-use seta_envs::patrol::sim::{begin, post_guards, step};
+use seta_envs::patrol::sim::{begin, clear, post_guards, step};
 
 words! {
     /// The head of a script. Its legs follow.
@@ -83,12 +83,8 @@ pub fn set_out(
 ) {
     begin(state, brief.x, brief.y, brief.start, brief.deadline);
     post_guards(world, head, guards, key);
-    for word in 0..mind::WORDS {
-        brain[word] = 0;
-    }
-    for word in 0..queue.len() {
-        queue[word] = 0;
-    }
+    clear(brain);
+    clear(queue);
 }
 
 /// Plays until the episode ends, or reaches the tick `until`.

@@ -31,7 +31,7 @@ mod vary;
 pub use approaches::Approaches;
 pub use atlas::Atlas;
 pub use episode::Outcome;
-pub use exact::{Exact, Moves, exact_search};
+pub use exact::{exact_routes, is_closed};
 pub use intruders::{Intruders, Member};
 pub use runner::{Runner, Sortie, share};
 pub use script::{Draft, Leg, Script};

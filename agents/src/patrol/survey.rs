@@ -1,15 +1,17 @@
 //! What exact search can say of a world: that it is closed, or some routes through it.
 
-use super::exact::{Exact, Moves, exact_search};
-use super::{Approaches, Leg, Script};
+use super::approaches::SLOTS;
+use super::{Approaches, Leg, Script, exact_routes, is_closed};
+use rayon::prelude::*;
 use seta_envs::patrol::{Watcher, World};
 
-/// The spells that a proof may look at, and that a route and each further one may.
+/// The spells that a proof may look at, and that each search for routes may: so many for each cell
+/// of the site, between a least and a most.
 const PROOF_BUDGET: usize = 100_000_000;
-const ROUTE_BUDGET: usize = 16_000_000;
-const EXTRA_BUDGET: usize = 2_000_000;
-/// Further routes have this many mean pauses of slack.
-const SLACKS: [f64; 4] = [0.5, 1.5, 5.0, 20.0];
+const SPELLS_A_CELL: usize = 16;
+const ROUTE_BUDGET: [usize; 2] = [4_000_000, 24_000_000];
+/// More slack than this many mean pauses is not looked for.
+const AMPLE: f64 = 24.0;
 
 #[derive(Clone, Debug)]
 pub enum Survey {
@@ -22,48 +24,62 @@ pub enum Survey {
 
 pub fn survey(world: &World, approaches: &Approaches) -> Survey {
     let certain = world.assuming(Watcher::is_certain);
-    if let Exact::NoRoute = exact_search(
-        &certain,
-        Moves::Generous,
-        0,
-        approaches.horizon,
-        PROOF_BUDGET,
-    ) {
+    if is_closed(&certain, approaches.horizon, PROOF_BUDGET) {
         return Survey::Closed;
     }
-    let mut scripts = routes(&certain, approaches, ROUTE_BUDGET);
-    drop(certain);
-    let chancy = |watcher: &Watcher| watcher.is_regular() && watcher.detection > 0.0;
-    if !scripts.is_empty()
-        && world
-            .watchers
-            .iter()
-            .any(|watcher| chancy(watcher) && watcher.detection < 1.0)
+    let alert = |watcher: &Watcher| watcher.is_regular() && watcher.detection > 0.0;
+    let mut scripts = Vec::new();
+    if world
+        .watchers
+        .iter()
+        .any(|watcher| alert(watcher) && !watcher.is_certain())
     {
-        scripts.extend(routes(&world.assuming(chancy), approaches, EXTRA_BUDGET));
+        scripts = routes(&world.assuming(alert), approaches);
     }
-    Survey::Routes(scripts)
+    // A route past the sensors is needed only where every route round them is tight.
+    if !scripts.iter().any(|(slack, _)| *slack >= ample(world)) {
+        scripts.extend(routes(&certain, approaches));
+    }
+    Survey::Routes(scripts.into_iter().map(|(_, script)| script).collect())
 }
 
-/// The earliest route, and then ones with more and more slack for as long as there are any.
-fn routes(world: &World, approaches: &Approaches, budget: usize) -> Vec<Script> {
-    let slack = |pauses: f64| world.site.ticks(pauses * world.site.delay).max(1);
-    let extras = SLACKS.map(|pauses| (slack(pauses), EXTRA_BUDGET));
-    let route = |(slack, budget)| match exact_search(
-        world,
-        Moves::Playable,
-        slack,
-        approaches.horizon,
-        budget,
-    ) {
-        Exact::Route(draft) => Some(straighten(draft?.settle(world)?, world, slack)),
-        _ => None,
+fn ample(world: &World) -> i32 {
+    world.site.ticks(AMPLE * world.site.delay).max(1)
+}
+
+/// Scripts, each with its slack. The route with the most is the likeliest to succeed, and breeding
+/// can miss it; so bisection looks for that slack, and then for one such route in each slot.
+fn routes(world: &World, approaches: &Approaches) -> Vec<(i32, Script)> {
+    let budget =
+        (SPELLS_A_CELL * world.site.ground.cells.len()).clamp(ROUTE_BUDGET[0], ROUTE_BUDGET[1]);
+    let mut drafts = Vec::new();
+    let mut finds = |slack, apart| {
+        let found = exact_routes(world, slack, apart, approaches.horizon, budget);
+        let any = !found.is_empty();
+        drafts.extend(found.into_iter().map(|draft| (slack, draft)));
+        any
     };
-    [(0, budget)]
-        .into_iter()
-        .chain(extras)
-        .map_while(route)
-        .collect()
+    if finds(0, i32::MAX) {
+        let (mut good, mut bad) = (0, ample(world));
+        if finds(bad, i32::MAX) {
+            good = bad;
+        }
+        // On a scale of ratios, and no finer than a half.
+        while bad > good + 1 && 2 * bad > 3 * good {
+            let middle =
+                ((f64::from(good.max(1)) * f64::from(bad)).sqrt() as i32).clamp(good + 1, bad - 1);
+            *if finds(middle, i32::MAX) {
+                &mut good
+            } else {
+                &mut bad
+            } = middle;
+        }
+        finds(good * 2 / 3, (approaches.window / SLOTS as i32).max(1));
+    }
+    let script = |(slack, draft): &(i32, super::Draft)| {
+        Some((*slack, straighten(draft.settle(world)?, world, *slack)))
+    };
+    drafts.par_iter().filter_map(script).collect()
 }
 
 /// Replaces runs of legs by single ones wherever the script then still gets through, on time and

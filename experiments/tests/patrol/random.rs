@@ -92,7 +92,7 @@ fn walls(width: usize, height: usize, luck: &mut Xoshiro256PlusPlus) -> Vec<bool
         return open;
     }
     for (cell, open) in open.iter_mut().enumerate() {
-        *open = cell % width % room != 0 && cell / width % room != 0;
+        *open = !(cell % width).is_multiple_of(room) && !(cell / width).is_multiple_of(room);
     }
     for (x, y) in (0..width)
         .step_by(room)

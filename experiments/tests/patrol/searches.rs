@@ -2,7 +2,7 @@
 
 use crate::random::{self, Score};
 use crate::{Stage, file};
-use seta_agents::patrol::{Exact, Moves, Sortie, exact_search, share};
+use seta_agents::patrol::{Sortie, exact_routes, is_closed, share};
 use seta_core::{Errors, Population, Stream, Trial};
 use seta_experiments::Device;
 use seta_experiments::patrol::{Settings, compare};
@@ -31,33 +31,32 @@ fn a_further_guard_never_makes_a_patrol_worse() {
     }
 }
 
+/// By both kinds of exact search. Neither may say anything once its budget is spent.
+fn is_open(text: &str) -> bool {
+    let Stage { runner, approaches } = Stage::new(file(text).site);
+    let (world, horizon) = (&runner.world, approaches.horizon);
+    assert!(
+        !is_closed(world, horizon, 3) && exact_routes(world, 0, horizon, horizon, 3).is_empty()
+    );
+    let open = !exact_routes(world, 0, horizon, horizon, usize::MAX).is_empty();
+    assert_ne!(open, is_closed(world, horizon, usize::MAX));
+    open
+}
+
 /// The guard sees the whole width of a corridor that has no way round.
 #[test]
 fn an_alcove_opens_a_closed_corridor() {
-    let verdict = |wall: &str| {
+    let is_open_with = |wall: &str| {
         let text = format!(
             "size = [40, 8]\nresolution = 1\nentries = [[0.5, 0.5]]\ntarget = [39.5, 0.5]\nintruder.speed = 1\nwall = [{wall}]\n\
              [[patrol]]\nguard = [{{ route = [[6.5, 0.5], [33.5, 0.5]], speed = 1, range = 3, fov = 360 }}]"
         );
-        let stage = Stage::new(file(&text).site);
-        let search = |moves, budget| {
-            exact_search(
-                &stage.runner.world,
-                moves,
-                0,
-                stage.approaches.horizon,
-                budget,
-            )
-        };
-        assert!(matches!(search(Moves::Generous, 3), Exact::OutOfBudget));
-        [Moves::Generous, Moves::Playable]
-            .map(|moves| matches!(search(moves, usize::MAX), Exact::Route(_)))
+        is_open(&text)
     };
-    assert_eq!(verdict("{ rectangle = [[0, 1.5], [40, 8]] }"), [false; 2]);
-    assert_eq!(
-        verdict("{ rectangle = [[0, 1.5], [19.5, 8]] }, { rectangle = [[21.5, 1.5], [40, 8]] }"),
-        [true; 2]
-    );
+    assert!(!is_open_with("{ rectangle = [[0, 1.5], [40, 8]] }"));
+    assert!(is_open_with(
+        "{ rectangle = [[0, 1.5], [19.5, 8]] }, { rectangle = [[21.5, 1.5], [40, 8]] }"
+    ));
 }
 
 #[test]
@@ -67,15 +66,7 @@ fn a_lane_that_a_cone_only_touches_stays_open() {
             "size = [32, 12]\nresolution = 0.5\nentries = [[1.5, 1.5]]\ntarget = [30.5, 10.5]\nintruder.speed = 1\n\
              [[patrol]]\nguard = [{{ route = [[5.5, 5.5], [25.5, 5.5]], speed = 1.5, range = {range}, fov = 220 }}]"
         );
-        let stage = Stage::new(file(&text).site);
-        let found = exact_search(
-            &stage.runner.world,
-            Moves::Playable,
-            0,
-            stage.approaches.horizon,
-            usize::MAX,
-        );
-        assert_eq!(matches!(found, Exact::Route(_)), open);
+        assert_eq!(is_open(&text), open);
     }
 }
 

@@ -11,14 +11,22 @@ use cubecl::prelude::*;
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn begin(state: &mut [i32], x: i32, y: i32, tick: i32, deadline: i32) {
-    for word in 0..at::WORDS {
-        state[word] = 0;
-    }
+    clear(state);
     state[at::X] = x;
     state[at::Y] = y;
     state[at::TICK] = tick;
     state[at::DEADLINE] = deadline;
     state[at::SEEN_BY] = NONE;
+}
+
+/// Kernels have no `fill`.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+#[allow(clippy::needless_range_loop)]
+pub fn clear(words: &mut [i32]) {
+    for word in 0..words.len() {
+        words[word] = 0;
+    }
 }
 
 /// Moves by `vx` and `vy`, each cut to one cell and both together to a length of one cell.

@@ -1,0 +1,35 @@
+//! The patrol figures of `docs/performance.md` and `docs/validity.md`:
+//! `cargo bench --bench patrols -- [steps] [gpu] [sites] [scale] [seeds] [exact] [guards] [effort]`
+
+#[path = "../../experiments/tests/patrol/random.rs"]
+mod random;
+#[path = "../common/run.rs"]
+mod run;
+mod speed;
+mod validity;
+
+const PLANT: &str = "examples/sites/power-plant.toml";
+
+const SECTIONS: [(&str, fn()); 8] = [
+    ("steps", speed::steps),
+    ("gpu", speed::gpu),
+    ("sites", speed::sites),
+    ("scale", speed::scale),
+    ("seeds", validity::seeds),
+    ("exact", validity::exact),
+    ("guards", validity::guards),
+    ("effort", validity::effort),
+];
+
+/// All sections run unless some are named.
+fn main() {
+    let wanted: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| word != "--bench")
+        .collect();
+    for (name, section) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            section();
+        }
+    }
+}
