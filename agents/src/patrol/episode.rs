@@ -2,7 +2,7 @@
 
 use super::Script;
 use super::kernel::{self, REPORT_WORDS, load_brief, mind};
-use crate::perturb::{Dose, rules};
+use crate::perturb::Dose;
 use seta_core::{Role, Trace, signal};
 use seta_envs::patrol::sim::layout::{CELL, at, status};
 use seta_envs::patrol::{Shift, World};
@@ -17,10 +17,14 @@ pub struct Outcome {
     pub cell: usize,
     pub leg: usize,
     pub effort: i32,
+    /// Without the ticks of rest that were skipped.
+    pub steps: u32,
 }
 
 impl Outcome {
-    pub(super) fn read(&[status, seen_by, tick, cell, leg, effort]: &[i32; REPORT_WORDS]) -> Self {
+    pub(super) fn read(
+        &[status, seen_by, tick, cell, leg, effort, steps]: &[i32; REPORT_WORDS],
+    ) -> Self {
         Self {
             status,
             seen_by,
@@ -28,6 +32,7 @@ impl Outcome {
             cell: cell as usize,
             leg: leg as usize,
             effort,
+            steps: steps as u32,
         }
     }
 
@@ -54,7 +59,6 @@ pub(super) struct Episode<'a> {
     state: [i32; at::WORDS],
     guards: Vec<i32>,
     brain: [i32; mind::WORDS],
-    queue: [i32; rules::RING],
 }
 
 impl<'a> Episode<'a> {
@@ -69,7 +73,6 @@ impl<'a> Episode<'a> {
             state: [0; at::WORDS],
             guards: vec![0; world.guard_words()],
             brain: [0; mind::WORDS],
-            queue: [0; rules::RING],
         }
     }
 
@@ -136,7 +139,6 @@ impl<'a> Episode<'a> {
             state,
             guards,
             brain,
-            queue,
             ..
         } = self;
         kernel::set_out(
@@ -147,7 +149,6 @@ impl<'a> Episode<'a> {
             state,
             guards,
             brain,
-            queue,
         );
     }
 
@@ -159,11 +160,10 @@ impl<'a> Episode<'a> {
             script,
             key,
             guards,
-            queue,
             ..
         } = self;
         kernel::advance(
-            world, &head, script, &dose, *key, &mut state, guards, &mut brain, queue, until,
+            world, &head, script, &dose, *key, &mut state, guards, &mut brain, until,
         );
         (self.state, self.brain) = (state, brain);
     }

@@ -3,7 +3,7 @@
 use super::kernel::{REPORT_WORDS, advance, episode_key, load_brief, mind, report, set_out};
 use super::{Outcome, Sortie};
 use crate::gpu::{Buffer, Gpu};
-use crate::perturb::rules::{Dose, RING, load_dose};
+use crate::perturb::rules::{Dose, load_dose};
 use cubecl::prelude::*;
 use seta_core::{RunError, words};
 use seta_envs::patrol::World;
@@ -132,11 +132,10 @@ fn play(
         let mut state = Array::<i32>::new(at::WORDS);
         let mut guards = Array::<i32>::new(guard_words);
         let mut brain = Array::<i32>::new(mind::WORDS);
-        let mut queue = Array::<i32>::new(RING);
         let (state, guards) = (state.as_mut_slice(), guards.as_mut_slice());
-        let (brain, queue) = (brain.as_mut_slice(), queue.as_mut_slice());
+        let brain = brain.as_mut_slice();
 
-        set_out(world, &head, &brief, key, state, guards, brain, queue);
+        set_out(world, &head, &brief, key, state, guards, brain);
         advance(
             world,
             &head,
@@ -146,7 +145,6 @@ fn play(
             state,
             guards,
             brain,
-            queue,
             brief.deadline,
         );
         let own = &mut reports[thread * REPORT_WORDS..(thread + 1) * REPORT_WORDS];

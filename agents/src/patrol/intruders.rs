@@ -120,7 +120,7 @@ impl<'a> Intruders<'a> {
         })
     }
 
-    fn tally(&self, script: &Script, outcomes: &[Outcome]) -> Tally {
+    fn tally(&self, outcomes: &[Outcome]) -> Tally {
         let (world, site) = (&self.runner.world, &self.runner.world.site);
         let failure = |outcome: &Outcome| Failure {
             stretch: 0,
@@ -142,7 +142,7 @@ impl<'a> Intruders<'a> {
             failures,
             steps: outcomes
                 .iter()
-                .map(|outcome| (outcome.tick - script.start) as u64)
+                .map(|outcome| u64::from(outcome.steps))
                 .sum(),
         }
     }
@@ -175,10 +175,9 @@ impl Population for Intruders<'_> {
             .map(|&trial| self.sortie(trial))
             .collect::<Result<_, _>>()?;
         let outcomes = self.runner.play(&sorties)?;
-        Ok(sorties
+        Ok(outcomes
             .iter()
-            .zip(outcomes)
-            .map(|(sortie, outcomes)| self.tally(sortie.script, &outcomes))
+            .map(|outcomes| self.tally(outcomes))
             .collect())
     }
 

@@ -4,13 +4,13 @@
 //! intruder steers after it. So without errors it walks the line exactly, and noise makes it drift
 //! and come back.
 
-use crate::perturb::rules::{Dose, jolt, pauses};
+use crate::perturb::rules::{Dose, jolt, pause};
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 use seta_core::random::draw;
 use seta_core::words;
 use seta_envs::patrol::sim::layout::{CELL, CELL_BITS, Head, at, status};
-use seta_envs::patrol::sim::{begin, clear, post_guards, step};
+use seta_envs::patrol::sim::{begin, clear, post_guards, rest, step};
 
 words! {
     /// The head of a script. Its legs follow.
@@ -54,7 +54,15 @@ pub mod mind {
     pub const JOLT_UNTIL: usize = 7;
     /// Ticks of the script that are done, not counting waits.
     pub const EFFORT: usize = 8;
-    pub const WORDS: usize = 9;
+    /// For how many legs the pause has been drawn, and the tick at which the last of them begins.
+    pub const TIMED: usize = 9;
+    pub const BEGINS: usize = 10;
+    /// The action.
+    pub const MOVE_X: usize = 11;
+    pub const MOVE_Y: usize = 12;
+    /// Calls of the step function: fewer than ticks, since quiet ones are skipped.
+    pub const STEPS: usize = 13;
+    pub const WORDS: usize = 14;
 }
 
 /// Drift beyond this counts as this much, which keeps products in range.
@@ -70,7 +78,6 @@ pub fn episode_key(sortie: u32, episode: i32) -> u32 {
 /// Readies an episode.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-#[allow(clippy::too_many_arguments)]
 pub fn set_out(
     world: &[i32],
     head: &Head,
@@ -79,12 +86,10 @@ pub fn set_out(
     state: &mut [i32],
     guards: &mut [i32],
     brain: &mut [i32],
-    queue: &mut [i32],
 ) {
     begin(state, brief.x, brief.y, brief.start, brief.deadline);
     post_guards(world, head, guards, key);
     clear(brain);
-    clear(queue);
 }
 
 /// Plays until the episode ends, or reaches the tick `until`.
@@ -100,67 +105,35 @@ pub fn advance(
     state: &mut [i32],
     guards: &mut [i32],
     brain: &mut [i32],
-    queue: &mut [i32],
     until: i32,
 ) {
     let brief = load_brief(script, 0usize);
     while state[at::STATUS] == status::RUNNING && state[at::TICK] < until {
-        let (tick, leg) = (state[at::TICK], brain[mind::LEG]);
+        let leg = brain[mind::LEG];
         // A script ends with a spare leg, so this is there even when all are done.
         let stride = load_stride(script, Brief::WORDS + leg as usize * Stride::WORDS);
         let mut vx = 0i32;
         let mut vy = 0i32;
-        if state[at::HELD] > 0 {
-            brain[mind::EFFORT] += 1;
-        } else {
-            if brain[mind::WALKING] == 0 {
-                if leg == brief.turn && state[at::ESCAPING] == 0 {
-                    brain[mind::EFFORT] += 1;
-                } else if tick >= stride.leave
-                    && leg < brief.legs
-                    && !pauses(dose, queue, key, tick, leg + 1)
-                {
-                    start_leg(script, &stride, brain);
-                }
-            }
-            if brain[mind::WALKING] != 0 {
-                let left = brain[mind::LEFT];
-                let lag_x =
-                    (stride.x - left * brain[mind::VX] - state[at::X]).clamp(-MAX_DRIFT, MAX_DRIFT);
-                let lag_y =
-                    (stride.y - left * brain[mind::VY] - state[at::Y]).clamp(-MAX_DRIFT, MAX_DRIFT);
-                if left == 0 || state[at::BUMPS] > 1 {
-                    // If a wall is in the way, the point goes back until the intruder can reach it.
-                    if state[at::BUMPS] > 1 && left < stride.ticks {
-                        brain[mind::LEFT] = left + 1;
-                        brain[mind::EFFORT] -= 1;
-                    }
-                    vx = lag_x;
-                    vy = lag_y;
-                } else {
-                    if tick >= brain[mind::JOLT_UNTIL] {
-                        brain[mind::JOLT_X] = jolt(dose, key, tick);
-                        brain[mind::JOLT_Y] = jolt(dose, !key, tick);
-                        brain[mind::JOLT_UNTIL] = tick + brief.gust;
-                    }
-                    vx = brain[mind::VX] + lag_x;
-                    vy = brain[mind::VY] + lag_y;
-                    if state[at::BUMPS] == 0 && left > 1 {
-                        vx = brain[mind::VX]
-                            + (((lag_x >> 8) * brief.pull) >> 4)
-                            + brain[mind::JOLT_X];
-                        vy = brain[mind::VY]
-                            + (((lag_y >> 8) * brief.pull) >> 4)
-                            + brain[mind::JOLT_Y];
-                    }
-                    let (along_x, along_y) = (brain[mind::VX] >> 8, brain[mind::VY] >> 8);
-                    let behind = (lag_x >> 8) * along_x + (lag_y >> 8) * along_y;
-                    let keeps_up = (behind <= along_x * along_x + along_y * along_y) as i32;
-                    brain[mind::LEFT] = left - keeps_up;
-                    brain[mind::EFFORT] += keeps_up;
-                }
+        // For how many ticks it means to stand still, and whether that counts as effort.
+        let mut still = state[at::HELD];
+        let mut toils = 1i32;
+        if still == 0 && brain[mind::WALKING] == 0 {
+            if leg == brief.legs || (leg == brief.turn && state[at::ESCAPING] == 0) {
+                still = brief.deadline;
+            } else {
+                still = await_leg(script, &stride, dose, key, state[at::TICK], brain);
+                toils = 0;
             }
         }
+        if still > 0 {
+            let most = still.min(until - state[at::TICK]) - 1;
+            brain[mind::EFFORT] += toils * (rest(world, head, state, guards, key, most) + 1);
+        } else {
+            steer(&brief, &stride, dose, key, &*state, brain);
+            vx = brain[mind::MOVE_X];
+            vy = brain[mind::MOVE_Y];
+        }
+        brain[mind::STEPS] += 1;
         step(world, head, state, guards, key, vx, vy);
         if brain[mind::LEFT] == 0
             && brain[mind::WALKING] != 0
@@ -172,22 +145,72 @@ pub fn advance(
     }
 }
 
+/// The ticks until a leg is begun, which is after its time and then a pause. At 0, it begins it.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn start_leg(script: &[i32], stride: &Stride, brain: &mut [i32]) {
-    // The brief starts with a place, as a leg does.
-    let mut from = 0usize;
-    if brain[mind::LEG] > 0 {
-        from = Brief::WORDS + (brain[mind::LEG] - 1) as usize * Stride::WORDS;
+fn await_leg(
+    script: &[i32],
+    stride: &Stride,
+    dose: &Dose,
+    key: u32,
+    tick: i32,
+    brain: &mut [i32],
+) -> i32 {
+    if brain[mind::TIMED] == brain[mind::LEG] {
+        let due = tick.max(stride.leave);
+        brain[mind::BEGINS] = due + pause(dose, key, due);
+        brain[mind::TIMED] += 1;
     }
-    brain[mind::WALKING] = 1;
-    brain[mind::LEFT] = stride.ticks;
-    brain[mind::VX] = (stride.x - script[from]) / stride.ticks;
-    brain[mind::VY] = (stride.y - script[from + 1]) / stride.ticks;
+    if tick == brain[mind::BEGINS] {
+        // The brief starts with a place, as a leg does.
+        let mut from = 0usize;
+        if brain[mind::LEG] > 0 {
+            from = Brief::WORDS + (brain[mind::LEG] - 1) as usize * Stride::WORDS;
+        }
+        brain[mind::WALKING] = 1;
+        brain[mind::LEFT] = stride.ticks;
+        brain[mind::VX] = (stride.x - script[from]) / stride.ticks;
+        brain[mind::VY] = (stride.y - script[from + 1]) / stride.ticks;
+    }
+    brain[mind::BEGINS] - tick
+}
+
+/// Sets the move for this tick, and takes the running point on.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn steer(brief: &Brief, stride: &Stride, dose: &Dose, key: u32, state: &[i32], brain: &mut [i32]) {
+    let (tick, left) = (state[at::TICK], brain[mind::LEFT]);
+    let (vx, vy) = (brain[mind::VX], brain[mind::VY]);
+    let lag_x = (stride.x - left * vx - state[at::X]).clamp(-MAX_DRIFT, MAX_DRIFT);
+    let lag_y = (stride.y - left * vy - state[at::Y]).clamp(-MAX_DRIFT, MAX_DRIFT);
+    let mut on = 0i32;
+    if left == 0 || state[at::BUMPS] > 1 {
+        // If a wall is in the way, the point goes back until the intruder can reach it.
+        on -= (state[at::BUMPS] > 1 && left < stride.ticks) as i32;
+        brain[mind::MOVE_X] = lag_x;
+        brain[mind::MOVE_Y] = lag_y;
+    } else {
+        if tick >= brain[mind::JOLT_UNTIL] {
+            brain[mind::JOLT_X] = jolt(dose, key, tick);
+            brain[mind::JOLT_Y] = jolt(dose, !key, tick);
+            brain[mind::JOLT_UNTIL] = tick + brief.gust;
+        }
+        if state[at::BUMPS] == 0 && left > 1 {
+            brain[mind::MOVE_X] = vx + (((lag_x >> 8) * brief.pull) >> 4) + brain[mind::JOLT_X];
+            brain[mind::MOVE_Y] = vy + (((lag_y >> 8) * brief.pull) >> 4) + brain[mind::JOLT_Y];
+        } else {
+            brain[mind::MOVE_X] = vx + lag_x;
+            brain[mind::MOVE_Y] = vy + lag_y;
+        }
+        let behind = (lag_x >> 8) * (vx >> 8) + (lag_y >> 8) * (vy >> 8);
+        on += (behind <= (vx >> 8) * (vx >> 8) + (vy >> 8) * (vy >> 8)) as i32;
+    }
+    brain[mind::LEFT] = left - on;
+    brain[mind::EFFORT] += on;
 }
 
 /// What an episode sends back.
-pub const REPORT_WORDS: usize = 6;
+pub const REPORT_WORDS: usize = 7;
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
@@ -198,4 +221,5 @@ pub fn report(head: &Head, state: &[i32], brain: &[i32], into: &mut [i32]) {
     into[3] = (state[at::Y] >> CELL_BITS) * head.width + (state[at::X] >> CELL_BITS);
     into[4] = brain[mind::LEG];
     into[5] = brain[mind::EFFORT];
+    into[6] = brain[mind::STEPS];
 }

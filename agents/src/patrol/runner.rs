@@ -58,14 +58,10 @@ impl Runner {
     /// The outcomes of each sortie.
     pub fn play(&self, sorties: &[Sortie]) -> Result<Vec<Vec<Outcome>>, RunError> {
         let outcomes = self.outcomes(sorties)?;
-        let steps = sorties
+        let steps = outcomes
             .iter()
-            .zip(&outcomes)
-            .flat_map(|(sortie, outcomes)| {
-                outcomes
-                    .iter()
-                    .map(|outcome| (outcome.tick - sortie.script.start) as u64)
-            });
+            .flatten()
+            .map(|outcome| u64::from(outcome.steps));
         self.steps.fetch_add(steps.sum(), Ordering::Relaxed);
         Ok(outcomes)
     }

@@ -40,7 +40,7 @@ const DONE: usize = 3;
 const PAUSED_FOR: usize = 4;
 const PAUSE_LEFT: usize = 5;
 /// Then, by tick: the token that is due, plus one.
-pub const RING: usize = 6;
+pub(super) const RING: usize = 6;
 
 /// Timing: each change of token comes out after the base lag plus its own jitter. Changes keep
 /// their order, `spacing` ticks apart at least: 1 keeps a short tap from vanishing.
@@ -79,16 +79,12 @@ pub fn age(dose: &Dose, key: u32, tick: i32) -> i32 {
 }
 
 /// Delay of execution: whether the agent, who wants `token`, does nothing on this tick instead.
-/// Each new token draws a pause, evenly from nothing to twice the mean.
+/// Each new token draws a [`pause`].
 #[cfg_attr(feature = "gpu", cube)]
 #[inline]
 pub fn pauses(dose: &Dose, queue: &mut [i32], key: u32, tick: i32, token: i32) -> bool {
     if token != queue[PAUSED_FOR] {
-        let bits = draw(key, tick, channel::PAUSE);
-        // In two parts, since the whole product may not fit.
-        let share = (bits >> 22) as i32 * 2 + 1;
-        let fine = share * (dose.pause >> 10) + ((share * (dose.pause & 1023)) >> 10);
-        queue[PAUSE_LEFT] = round_at_random(fine, bits);
+        queue[PAUSE_LEFT] = pause(dose, key, tick);
         queue[PAUSED_FOR] = token;
     }
     let pausing = queue[PAUSE_LEFT] > 0;
@@ -96,6 +92,17 @@ pub fn pauses(dose: &Dose, queue: &mut [i32], key: u32, tick: i32, token: i32) -
         queue[PAUSE_LEFT] -= 1;
     }
     pausing
+}
+
+/// The ticks of a pause that begins on this one: evenly from nothing to twice the mean.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline]
+pub fn pause(dose: &Dose, key: u32, tick: i32) -> i32 {
+    let bits = draw(key, tick, channel::PAUSE);
+    // In two parts, since the whole product may not fit.
+    let share = (bits >> 22) as i32 * 2 + 1;
+    let fine = share * (dose.pause >> 10) + ((share * (dose.pause & 1023)) >> 10);
+    round_at_random(fine, bits)
 }
 
 /// Noise on one of `choices` discrete actions: half of the slips repeat the last action done, and

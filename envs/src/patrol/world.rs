@@ -3,6 +3,7 @@
 use super::barrier::{Barrier, barriers};
 use super::sight::Sight;
 use super::sim::layout::*;
+use super::sim::schedule_of;
 use super::watcher::{Watcher, chance};
 use super::{Ground, Patrol, Point, Site};
 use rayon::prelude::*;
@@ -106,10 +107,7 @@ impl World {
     }
 
     pub fn schedule(&self, watcher: usize) -> Schedule {
-        load_schedule(
-            &self.words,
-            self.head.watchers as usize + watcher * Schedule::WORDS,
-        )
+        schedule_of(&self.words, &self.head, watcher as i32)
     }
 
     /// The cell of one of the site's places.
@@ -141,7 +139,7 @@ impl World {
             .iter()
             .map(|&[who, poses]| Exposure {
                 watcher: (who >> POSE_BITS) as usize,
-                first: who & ((1 << POSE_BITS) - 1),
+                first: who & POSE,
                 poses,
             })
     }

@@ -3,7 +3,8 @@
 use crate::random::{self, Score};
 use crate::{Stage, file};
 use seta_agents::patrol::{Sortie, exact_routes, is_closed, share};
-use seta_core::{Errors, Population, Stream, Trial};
+use seta_core::{Errors, Population, Stream, Trial, signal};
+use seta_envs::patrol::{Chance, Passage, Terrain};
 use seta_experiments::Device;
 use seta_experiments::patrol::{Settings, compare};
 
@@ -29,6 +30,72 @@ fn a_further_guard_never_makes_a_patrol_worse() {
         let study = compare("", &file, &settings, &Device::Cpu, &|| ()).unwrap();
         assert!(!random::got_worse(&study.records), "site {seed}");
     }
+}
+
+/// A record plays every tick, while a sortie skips those of rest in which nothing can happen.
+#[test]
+fn skipping_quiet_ticks_changes_no_episode() {
+    let (mut steps, mut ticks) = (0, 0);
+    for seed in 0..30 {
+        let mut site = random::site(seed);
+        site.patrols[0].guards[0].random = Chance {
+            start: true,
+            pause: 6.0,
+            reverse: 0.3,
+        };
+        site.patrols[0].guards.truncate(2);
+        site.patrols[0]
+            .cameras
+            .iter_mut()
+            .for_each(|camera| camera.detection = 0.5);
+        let fence = Terrain {
+            name: "fence".into(),
+            passage: Passage::Slow(9.0),
+            stops_guards: true,
+            stops_sight: false,
+        };
+        site.ground.terrains.push(fence);
+        let (fence, width) = (site.ground.terrains.len() as u8 - 1, site.ground.width);
+        let column = site.ground.cells[width / 2..].iter_mut().step_by(width);
+        column
+            .filter(|cell| **cell == 0)
+            .for_each(|cell| *cell = fence);
+
+        let Stage { runner, approaches } = Stage::new(site);
+        let dose = runner
+            .dose(Errors {
+                pause: 4000.0,
+                noise: 0.3,
+                ..Errors::NONE
+            })
+            .unwrap();
+        for script in &approaches.dashes() {
+            let sortie = Sortie {
+                script,
+                dose,
+                stream: Stream::new(seed),
+                episodes: 8,
+            };
+            for (episode, outcome) in runner.play(&[sortie]).unwrap()[0].iter().enumerate() {
+                let trace = runner.record(script, dose, sortie.key(episode));
+                let effort = f64::from(*trace.signals[signal::EFFORT].last().unwrap());
+                assert_eq!(
+                    (
+                        trace.time.len() as i32 - 1,
+                        trace.succeeded(),
+                        runner.world.site.ticks(effort)
+                    ),
+                    (
+                        outcome.tick - script.start,
+                        outcome.succeeded(),
+                        outcome.effort
+                    )
+                );
+                (steps, ticks) = (steps + outcome.steps, ticks + trace.time.len() as u32);
+            }
+        }
+    }
+    assert!(steps * 4 < ticks * 3, "{steps} steps for {ticks} ticks");
 }
 
 /// By both kinds of exact search. Neither may say anything once its budget is spent.

@@ -19,6 +19,7 @@ pub const MARKED: i32 = 64;
 pub const GLANCE_BITS: u32 = 7;
 /// A glance is two words: a watcher above the first pose that sees the cell, and a count of poses.
 pub const POSE_BITS: i32 = 21;
+pub const POSE: i32 = (1 << POSE_BITS) - 1;
 
 words! {
     /// The first words of a world: its size, and where each table starts.

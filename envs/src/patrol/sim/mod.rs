@@ -5,5 +5,5 @@ pub mod layout;
 mod tick;
 mod watch;
 
-pub use tick::{begin, clear, step};
-pub use watch::{pose_at, post_guards};
+pub use tick::{begin, clear, rest, step};
+pub use watch::{pose_at, post_guards, schedule_of};

@@ -3,7 +3,7 @@
 //! wall nor a cone.
 
 use super::layout::*;
-use super::watch::look;
+use super::watch::{look, quiet};
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 
@@ -71,6 +71,48 @@ pub fn step(
             state[at::STATUS] = status::OUT_OF_TIME;
         }
     }
+}
+
+/// Skips up to `most` ticks of standing still in which nothing but the clocks can change, and
+/// returns how many. While the intruder is held, `most` must be less than is left of that.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn rest(
+    world: &[i32],
+    head: &Head,
+    state: &mut [i32],
+    guards: &mut [i32],
+    key: u32,
+    most: i32,
+) -> i32 {
+    let tick = state[at::TICK];
+    let cell = (state[at::Y] >> CELL_BITS) * head.width + (state[at::X] >> CELL_BITS);
+    let mut ticks = most.min(state[at::DEADLINE] - tick - 1);
+    if ticks > 0 {
+        ticks = quiet(
+            world,
+            head,
+            guards,
+            key,
+            tick,
+            state[at::ESCAPING],
+            cell,
+            ticks,
+        );
+        if world[(head.cells + cell) as usize] & MARKED != 0 {
+            let mut target = head.targets as usize;
+            while target < head.exits as usize {
+                if world[target] == cell && world[target + 1] >= state[at::WORK] {
+                    ticks = ticks.min(world[target + 1] - state[at::WORK]);
+                }
+                target += 3;
+            }
+            state[at::WORK] += ticks;
+        }
+        state[at::TICK] = tick + ticks;
+        state[at::HELD] = (state[at::HELD] - ticks).max(0);
+    }
+    ticks
 }
 
 /// Slides along walls, and stops in a fence or door. Returns the cell after the first border.

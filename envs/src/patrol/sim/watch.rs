@@ -26,26 +26,72 @@ pub(super) fn look(
     cell: i32,
     seen_by: i32,
 ) -> i32 {
-    let words = &world[(head.cells + cell) as usize..(head.cells + cell) as usize + 2];
-    let mut glance = head.glances as usize + 2 * (words[0] as u32 >> GLANCE_BITS) as usize;
-    let end = head.glances as usize + 2 * (words[1] as u32 >> GLANCE_BITS) as usize;
     let mut found = seen_by;
-    while glance < end {
-        let watcher = world[glance] >> POSE_BITS;
-        let schedule = load_schedule(
-            world,
-            head.watchers as usize + watcher as usize * Schedule::WORDS,
-        );
-        let into =
-            pose_at(world, &schedule, guards, key, tick) - (world[glance] & ((1 << POSE_BITS) - 1));
-        if (into as u32) < world[glance + 1] as u32
-            && ((draw(key ^ schedule.salt as u32, pass, NOTICE) >> 16) as i32) < schedule.detection
-        {
-            found = watcher;
+    for glance in first_glance(world, head, cell)..first_glance(world, head, cell + 1) {
+        let words =
+            &world[head.glances as usize + 2 * glance..head.glances as usize + 2 * glance + 2];
+        let schedule = schedule_of(world, head, words[0] >> POSE_BITS);
+        let into = pose_at(world, &schedule, guards, key, tick) - (words[0] & POSE);
+        if (into as u32) < words[1] as u32 && is_alert(&schedule, key, pass) {
+            found = words[0] >> POSE_BITS;
         }
-        glance += 2;
     }
     found
+}
+
+/// For how many ticks from this one on, up to `most`, it is sure that nobody notices the cell.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+pub(super) fn quiet(
+    world: &[i32],
+    head: &Head,
+    guards: &mut [i32],
+    key: u32,
+    tick: i32,
+    pass: i32,
+    cell: i32,
+    most: i32,
+) -> i32 {
+    let mut ticks = most;
+    for glance in first_glance(world, head, cell)..first_glance(world, head, cell + 1) {
+        let words =
+            &world[head.glances as usize + 2 * glance..head.glances as usize + 2 * glance + 2];
+        let schedule = schedule_of(world, head, words[0] >> POSE_BITS);
+        if is_alert(&schedule, key, pass) {
+            let into = pose_at(world, &schedule, guards, key, tick) - (words[0] & POSE);
+            if into < words[1] {
+                ticks = ticks.min((-into).max(0));
+            }
+            if schedule.slot == NONE {
+                ticks = ticks.min(schedule.period - into);
+            } else {
+                ticks = ticks.min(guards[schedule.slot as usize + guard::UNTIL] - tick);
+            }
+        }
+    }
+    ticks
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn first_glance(world: &[i32], head: &Head, cell: i32) -> usize {
+    (world[(head.cells + cell) as usize] as u32 >> GLANCE_BITS) as usize
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn schedule_of(world: &[i32], head: &Head, watcher: i32) -> Schedule {
+    load_schedule(
+        world,
+        head.watchers as usize + watcher as usize * Schedule::WORDS,
+    )
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn is_alert(schedule: &Schedule, key: u32, pass: i32) -> bool {
+    ((draw(key ^ schedule.salt as u32, pass, NOTICE) >> 16) as i32) < schedule.detection
 }
 
 /// Which of its poses a watcher has. For one state of the guards, `tick` must never fall.
@@ -69,10 +115,7 @@ pub fn pose_at(world: &[i32], schedule: &Schedule, guards: &mut [i32], key: u32,
 #[inline]
 pub fn post_guards(world: &[i32], head: &Head, guards: &mut [i32], key: u32) {
     for watcher in 0..head.watcher_count {
-        let schedule = load_schedule(
-            world,
-            head.watchers as usize + watcher as usize * Schedule::WORDS,
-        );
+        let schedule = schedule_of(world, head, watcher);
         if schedule.slot != NONE {
             set_out(
                 world,
