@@ -72,8 +72,7 @@ impl<'a> Atlas<'a> {
             way.extend(&road.way);
             hub = road.to;
         }
-        cells = self.flood.corners(leg.to);
-        cells.reverse();
+        cells = self.flood.corners_from_source(leg.to);
         way.extend(&self.costs.priced(&cells)[1..]);
 
         let way = self.costs.pull_tight(&self.costs.pull_tight(&way));
@@ -101,8 +100,8 @@ impl<'a> Atlas<'a> {
         let flood = self.costs.flood(&[world.cell(site.targets[target].at)]);
         let exits = site.exits.iter().map(|exit| world.cell(exit.at));
         let exit = exits.min_by(|&a, &b| flood.cost[a].total_cmp(&flood.cost[b]))?;
-        let cells = self.costs.tight(flood.corners(exit));
-        Some(cells.into_iter().rev().map(Leg::to).collect())
+        let cells = self.costs.tight(flood.corners_from_source(exit));
+        Some(cells.into_iter().map(Leg::to).collect())
     }
 
     /// Settles a draft, and leads round the walls any leg that meets one.
@@ -144,9 +143,8 @@ impl<'a> Atlas<'a> {
         for ([from, to], (_, [near, far])) in borders {
             let cells: Vec<_> = self
                 .flood
-                .corners(near)
+                .corners_from_source(near)
                 .into_iter()
-                .rev()
                 .chain(self.flood.corners(far))
                 .collect();
             let way = self.costs.pull_tight(&self.costs.priced(&cells))[1..].to_vec();

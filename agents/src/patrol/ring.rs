@@ -81,8 +81,7 @@ impl Ring {
         let way_out = atlas.way_out(self.target);
         let script = |(side, crossing): (usize, Option<(f32, usize, usize)>)| {
             let (_, outer, inner) = crossing?;
-            let mut cells = outside.tight(from_entries.corners(outer));
-            cells.reverse();
+            let mut cells = outside.tight(from_entries.corners_from_source(outer));
             let join = cells.len() - 1;
             cells.extend(atlas.costs.tight(to_goal.corners(inner)));
             let settle = |skipped: usize| {

@@ -55,6 +55,12 @@ impl Costs<'_> {
 }
 
 impl Flood {
+    /// [`corners`](Self::corners), the other way. Turn a way round before it is pulled tight: a line
+    /// through the very corner of a wall can be clear in one direction only.
+    pub fn corners_from_source(&self, cell: usize) -> Vec<usize> {
+        self.corners(cell).into_iter().rev().collect()
+    }
+
     /// The corners of the way from a cell to its source, with both ends.
     pub fn corners(&self, mut cell: usize) -> Vec<usize> {
         let (mut corners, mut heading) = (Vec::new(), None);

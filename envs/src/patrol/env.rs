@@ -1,8 +1,8 @@
 //! The patrol world in the manner of Gymnasium.
 
-use super::sim::layout::{CELL, at, status};
-use super::sim::{begin, post_guards, step};
-use super::{Point, Shift, World, distance};
+use super::sim::layout::{CELL, at, guard, status};
+use super::sim::{begin, pose_at, post_guards, step};
+use super::{Point, Pose, World, distance};
 use seta_core::{Action, Ending, Env, Role, Space, Step, Stream};
 use std::sync::Arc;
 
@@ -11,6 +11,8 @@ const NOTICE: f64 = 2.0;
 /// How many numbers an observation has for the intruder, and for each guard and camera.
 const OWN: usize = 9;
 const EACH: usize = 7;
+/// Guards who wander are brought up to date this often, in ticks, so that observing stays cheap.
+const CATCH_UP: i32 = 32;
 
 #[derive(Clone, Debug)]
 pub struct Intrusion {
@@ -49,15 +51,44 @@ impl Intrusion {
         let deadline = (tick + self.window).saturating_add(task.unwrap_or(0));
         begin(&mut self.state, x, y, tick, deadline);
         post_guards(world.words(), &world.head, &mut self.guards, self.key);
+        self.catch_up();
     }
 
     pub fn tick(&self) -> i32 {
         self.state[at::TICK]
     }
 
-    /// The watchers under the luck of this episode.
-    pub fn shift(&self) -> Shift<'_> {
-        Shift::new(&self.world, self.key)
+    /// It works on a copy of the words of a guard who wanders, which may be a leg or two behind.
+    fn pose(&self, watcher: usize) -> Pose {
+        let (mut schedule, mut own) = (self.world.schedule(watcher), [0; guard::WORDS]);
+        if let Ok(slot) = usize::try_from(schedule.slot) {
+            own.copy_from_slice(&self.guards[slot..][..guard::WORDS]);
+            schedule.slot = 0;
+        }
+        let pose = pose_at(
+            self.world.words(),
+            &schedule,
+            &mut own,
+            self.key,
+            self.tick(),
+        );
+        self.world.watchers[watcher].poses[pose as usize]
+    }
+
+    fn catch_up(&mut self) {
+        let (world, tick) = (&self.world, self.tick());
+        for guard in 0..world
+            .watchers
+            .partition_point(|watcher| watcher.role == Role::Guard)
+        {
+            pose_at(
+                world.words(),
+                &world.schedule(guard),
+                &mut self.guards,
+                self.key,
+                tick,
+            );
+        }
     }
 
     fn at(&self) -> Point {
@@ -125,6 +156,9 @@ impl Env for Intrusion {
             }
             _ => [0; 2],
         };
+        if self.tick() % CATCH_UP == 0 {
+            self.catch_up();
+        }
         let (world, running) = (&self.world, self.state[at::STATUS] == status::RUNNING);
         if running {
             step(
@@ -170,12 +204,8 @@ impl Env for Intrusion {
         observation.fill(0.0);
         write(observation, &mut places.into_iter().flatten().chain(flags));
 
-        let mut shift = Shift::resume(&self.world, self.key, self.guards.clone());
         for (number, slot) in observation[OWN..].chunks_mut(EACH).enumerate() {
-            let (watcher, pose) = (
-                &self.world.watchers[number],
-                shift.pose(number, self.tick()),
-            );
+            let (watcher, pose) = (&self.world.watchers[number], self.pose(number));
             let (at, range) = (pose.at.map(f64::from), watcher.range / ground.metres);
             if distance([own, at]) <= NOTICE * range
                 && ground

@@ -20,11 +20,6 @@ impl<'a> Shift<'a> {
     pub fn new(world: &'a World, key: u32) -> Self {
         let mut guards = vec![0; world.guard_words()];
         post_guards(world.words(), &world.head, &mut guards, key);
-        Self::resume(world, key, guards)
-    }
-
-    /// Goes on from the state of an episode's guards.
-    pub(super) fn resume(world: &'a World, key: u32, guards: Vec<i32>) -> Self {
         let schedules = (0..world.watchers.len()).map(|watcher| world.schedule(watcher));
         Self {
             world,

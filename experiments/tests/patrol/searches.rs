@@ -137,6 +137,25 @@ fn a_lane_that_a_cone_only_touches_stays_open() {
     }
 }
 
+#[test]
+fn every_niche_has_a_dash_that_gets_through_the_unguarded_site() {
+    for seed in 0..300 {
+        let mut site = random::site(seed);
+        site.patrols[0] = Default::default();
+        let Stage { runner, approaches } = Stage::new(site);
+        let dashes = approaches.dashes();
+        assert!(!dashes.is_empty(), "site {seed}");
+        for (niche, dash) in dashes.iter().enumerate() {
+            let outcome = runner.replay(dash, 0);
+            assert!(
+                outcome.succeeded() && outcome.tick <= approaches.horizon,
+                "site {seed}"
+            );
+            assert_eq!(approaches.niche(dash), niche, "site {seed}");
+        }
+    }
+}
+
 /// Being stuck would pass for being caught.
 #[test]
 fn noise_neither_strands_an_intruder_in_a_maze_nor_takes_it_through_a_wall() {

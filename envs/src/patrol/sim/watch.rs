@@ -27,13 +27,20 @@ pub(super) fn look(
     seen_by: i32,
 ) -> i32 {
     let mut found = seen_by;
+    // The glances of one watcher follow each other, and share its pose.
+    let mut watcher = -1i32;
+    let mut pose = 0i32;
     for glance in first_glance(world, head, cell)..first_glance(world, head, cell + 1) {
         let words =
             &world[head.glances as usize + 2 * glance..head.glances as usize + 2 * glance + 2];
-        let schedule = schedule_of(world, head, words[0] >> POSE_BITS);
-        let into = pose_at(world, &schedule, guards, key, tick) - (words[0] & POSE);
-        if (into as u32) < words[1] as u32 && is_alert(&schedule, key, pass) {
-            found = words[0] >> POSE_BITS;
+        if words[0] >> POSE_BITS != watcher {
+            watcher = words[0] >> POSE_BITS;
+            pose = pose_at(world, &schedule_of(world, head, watcher), guards, key, tick);
+        }
+        if ((pose - (words[0] & POSE)) as u32) < words[1] as u32
+            && is_alert(&schedule_of(world, head, watcher), key, pass)
+        {
+            found = watcher;
         }
     }
     found
