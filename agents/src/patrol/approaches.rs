@@ -144,6 +144,11 @@ impl Approaches {
             .collect()
     }
 
+    /// The leg and the cell that give a script its side.
+    pub(super) fn crossing(&self, script: &Script) -> (usize, usize) {
+        self.rings[script.target].crossing(&self.bare.site, script)
+    }
+
     /// From 1 at the target toward 0 far from it.
     pub(super) fn nearness(&self, target: usize, cell: usize) -> f64 {
         self.rings[target].nearness(cell)

@@ -3,7 +3,7 @@
 
 use super::{Atlas, Draft, Leg, Script};
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use seta_core::Stream;
@@ -80,6 +80,38 @@ impl<'a> Breeder<'a> {
         if way == 0 {
             draft.ways[1].iter_mut().for_each(|leg| leg.leave = 0);
         }
+        self.atlas.settle(draft)
+    }
+
+    /// Follows `head` to a cell on one of its legs, and then joins `tail` somewhere on its way in,
+    /// in time for the rest of its timetable.
+    pub fn graft(
+        &mut self,
+        head: &Script,
+        (leg, cell): (usize, usize),
+        tail: &Script,
+        window: i32,
+    ) -> Option<Script> {
+        let at = (0..tail.turn).choose(&mut self.luck)?;
+        let mut legs: Vec<_> = head
+            .legs
+            .get(..=leg)?
+            .iter()
+            .map(|leg| leg.loose())
+            .collect();
+        legs[leg].to = cell;
+        legs.extend(self.atlas.route(cell, Leg::to(tail.before(at)))?);
+        let mut draft = Draft {
+            entry: head.entry,
+            start: 0,
+            target: tail.target,
+            ways: [legs, Vec::new()],
+        };
+        draft.start =
+            tail.legs[at].leave - self.atlas.settle(draft.clone())?.arrival - self.any_wait(window);
+        let [way_in, way_out] = tail.draft(|_, leg| leg.pinned()).ways;
+        draft.ways[0].extend(&way_in[at..]);
+        draft.ways[1] = way_out;
         self.atlas.settle(draft)
     }
 

@@ -4,10 +4,10 @@
 //! intruder steers after it. So without errors it walks the line exactly, and noise makes it drift
 //! and come back.
 
-use crate::perturb::rules::{Dose, jolt, pause};
+use crate::perturb::rules::{Dose, channel, jolt, pause};
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
-use seta_core::random::draw;
+use seta_core::random::{bell, draw};
 use seta_core::words;
 use seta_envs::patrol::sim::layout::{CELL, CELL_BITS, Head, at, status};
 use seta_envs::patrol::sim::{begin, clear, post_guards, rest, step};
@@ -62,7 +62,10 @@ pub mod mind {
     pub const MOVE_Y: usize = 12;
     /// Calls of the step function: fewer than ticks, since quiet ones are skipped.
     pub const STEPS: usize = 13;
-    pub const WORDS: usize = 14;
+    /// The least that [`LEFT`] has been on this leg, and the moves since then.
+    pub const LEAST: usize = 14;
+    pub const STALL: usize = 15;
+    pub const WORDS: usize = 16;
 }
 
 /// Drift beyond this counts as this much, which keeps products in range.
@@ -169,6 +172,8 @@ fn await_leg(
         }
         brain[mind::WALKING] = 1;
         brain[mind::LEFT] = stride.ticks;
+        brain[mind::LEAST] = stride.ticks;
+        brain[mind::STALL] = 0;
         brain[mind::VX] = (stride.x - script[from]) / stride.ticks;
         brain[mind::VY] = (stride.y - script[from + 1]) / stride.ticks;
     }
@@ -184,7 +189,17 @@ fn steer(brief: &Brief, stride: &Stride, dose: &Dose, key: u32, state: &[i32], b
     let lag_x = (stride.x - left * vx - state[at::X]).clamp(-MAX_DRIFT, MAX_DRIFT);
     let lag_y = (stride.y - left * vy - state[at::Y]).clamp(-MAX_DRIFT, MAX_DRIFT);
     let mut on = 0i32;
-    if left == 0 || state[at::BUMPS] > 1 {
+    let lost_for = brain[mind::STALL] - 3 * brief.gust;
+    if lost_for >= 0 {
+        // It has drifted round a wall. It tries some other way for a while, and then its own again.
+        brain[mind::MOVE_X] = bell(draw(key, tick - lost_for, channel::FREE)) << 8;
+        brain[mind::MOVE_Y] = bell(draw(key, tick - lost_for, channel::FREE + 1)) << 8;
+        if lost_for
+            >= (brief.gust * (draw(key, tick - lost_for, channel::FREE + 2) & 7) as i32) >> 3
+        {
+            brain[mind::STALL] = 2 * brief.gust;
+        }
+    } else if left == 0 || state[at::BUMPS] > 1 {
         // If a wall is in the way, the point goes back until the intruder can reach it.
         on -= (state[at::BUMPS] > 1 && left < stride.ticks) as i32;
         brain[mind::MOVE_X] = lag_x;
@@ -207,6 +222,11 @@ fn steer(brief: &Brief, stride: &Stride, dose: &Dose, key: u32, state: &[i32], b
     }
     brain[mind::LEFT] = left - on;
     brain[mind::EFFORT] += on;
+    brain[mind::STALL] += 1;
+    if left - on < brain[mind::LEAST] {
+        brain[mind::LEAST] = left - on;
+        brain[mind::STALL] = 0;
+    }
 }
 
 /// What an episode sends back.

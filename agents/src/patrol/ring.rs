@@ -3,7 +3,7 @@
 
 use super::costs::Costs;
 use super::{Atlas, Draft, Leg, Script};
-use seta_envs::patrol::Site;
+use seta_envs::patrol::{Point, Site};
 use std::f64::consts::TAU;
 
 pub(super) const SIDES: usize = 12;
@@ -39,14 +39,23 @@ impl Ring {
         f64::from(self.furthest_entry / (self.furthest_entry + self.costs[cell]))
     }
 
-    pub fn side(&self, site: &Site, script: &Script) -> usize {
-        let mut cells = script
+    /// The leg on which a script first comes in, and the cell.
+    pub fn crossing(&self, site: &Site, script: &Script) -> (usize, usize) {
+        let crossing = |(leg, [from, to]): (usize, [Point; 2])| {
+            Some((
+                leg,
+                site.ground.line(from, to).find(|&cell| self.holds(cell))?,
+            ))
+        };
+        script
             .lines(site)
-            .flat_map(|[from, to]| site.ground.line(from, to));
-        self.side_of(
-            site,
-            cells.find(|&cell| self.holds(cell)).unwrap_or(script.entry),
-        )
+            .enumerate()
+            .find_map(crossing)
+            .unwrap_or((0, script.entry))
+    }
+
+    pub fn side(&self, site: &Site, script: &Script) -> usize {
+        self.side_of(site, self.crossing(site, script).1)
     }
 
     /// For each side that can be used, the script that is cheapest by `atlas`. All start at tick 0.

@@ -215,7 +215,7 @@ impl Script {
         let site = &world.site;
         let [x, y] = site.ground.centre_words(self.entry);
         let pauses = (self.legs.len() as i64 + 1) * (i64::from(dose.pause) / 128 + 8);
-        let allowance = 4 * i64::from(self.finish - self.start) + pauses;
+        let allowance = 12 * i64::from(self.finish - self.start) + pauses;
         let slowest = world.barriers.iter().map(|barrier| barrier.delay).max();
         let deadline = i64::from(self.finish) + allowance + 8 * i64::from(slowest.unwrap_or(0));
         let brief = Brief {

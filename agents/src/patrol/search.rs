@@ -9,7 +9,7 @@ use super::stock::{Stock, has_succeeded};
 use super::{Approaches, Atlas, Runner, Script};
 use crate::qd::{Archive, Elite};
 use rand::RngExt;
-use rand::seq::{IndexedRandom, IteratorRandom};
+use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use seta_core::{RunError, Stream};
 use seta_envs::patrol::Watcher;
@@ -177,6 +177,12 @@ impl<'a> Search<'a> {
         };
 
         let mut parent = self.stock.find(elite);
+        let better = |is_kin: &dyn Fn(usize) -> bool| -> Vec<&Script> {
+            let kin = self
+                .elites()
+                .filter(|kin| is_kin(kin.cell) && kin.objective > elite.objective);
+            kin.map(|kin| self.script(kin)).collect()
+        };
         match luck.random_range(0..100) {
             0..4 => {
                 let target = luck.random_range(0..self.atlas.world().site.targets.len());
@@ -184,18 +190,19 @@ impl<'a> Search<'a> {
                 return breeder.fresh(target, start);
             }
             // What works from this side at another time may work at this one.
-            4..40 => {
-                let kin = self
-                    .elites()
-                    .filter(|other| other.cell / SLOTS == elite.cell / SLOTS);
-                if let Some(kin) = kin
-                    .filter(|kin| kin.objective > elite.objective)
-                    .choose(luck)
-                {
-                    return breeder.reschedule(self.script(kin), self.approaches.slot(elite.cell));
+            4..32 => {
+                if let Some(kin) = better(&|kin| kin / SLOTS == elite.cell / SLOTS).choose(luck) {
+                    return breeder.reschedule(kin, self.approaches.slot(elite.cell));
                 }
             }
-            40..55 if !has_succeeded(elite) => {
+            // So may the end of what works at this time from another side.
+            32..46 => {
+                if let Some(kin) = better(&|kin| kin % SLOTS == elite.cell % SLOTS).choose(luck) {
+                    let crossing = self.approaches.crossing(&parent.script);
+                    return breeder.graft(&parent.script, crossing, kin, window);
+                }
+            }
+            46..58 if !has_succeeded(elite) => {
                 parent = self
                     .stock
                     .find(self.stock.stones.sample(stream.purpose("stone"))?);

@@ -164,7 +164,7 @@ fn noise_neither_strands_an_intruder_in_a_maze_nor_takes_it_through_a_wall() {
         site.patrols[0] = Default::default();
         let Stage { runner, approaches } = &Stage::new(site);
         let scripts: Vec<_> = approaches.dashes().into_iter().step_by(8).collect();
-        for (noise, least) in [(0.0, 1.0), (0.1, 1.0), (0.3, 0.99), (1.0, 0.95)] {
+        for noise in [0.0, 0.1, 0.3, 1.0] {
             let errors = Errors {
                 noise,
                 pause: 2000.0,
@@ -181,7 +181,7 @@ fn noise_neither_strands_an_intruder_in_a_maze_nor_takes_it_through_a_wall() {
                 })
                 .collect();
             let success = share(&runner.play(&sorties).unwrap().concat());
-            assert!(success >= least, "site {seed}, noise {noise}: {success}");
+            assert_eq!(success, 1.0, "site {seed}, noise {noise}");
 
             let intruders =
                 seta_agents::patrol::Intruders::of(runner, approaches, scripts.clone(), stream);
