@@ -26,7 +26,7 @@ impl Case {
         let site = Arc::new(SiteFile::read(Path::new(PLANT)).unwrap().site);
         (0..site.patrols.len()).map(move |number| {
             let world = Arc::new(World::new(&site, &site.patrols[number]).unwrap());
-            let approaches = Approaches::new(&site, world.longest_round()).unwrap();
+            let approaches = Approaches::new(&site, std::slice::from_ref(&world)).unwrap();
             let (atlas, runner) = (
                 Atlas::new(&world),
                 Runner::new(world.clone(), &Device::Cpu).unwrap(),

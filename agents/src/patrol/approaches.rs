@@ -1,12 +1,13 @@
 //! The kinds of intruder that a site allows: which target, from which side, and when. They depend
 //! on the site alone, so that patrols are measured by one yardstick.
 
+use super::exact::{PROOF_BUDGET, last_news};
 use super::ring::{Ring, SIDES};
 use super::{Atlas, Outcome, Script};
 use crate::qd::{Axis, Grid};
 use rayon::prelude::*;
 use seta_core::{Errors, RunError};
-use seta_envs::patrol::{Patrol, Site, World};
+use seta_envs::patrol::{Patrol, Site, Watcher, World};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -28,8 +29,8 @@ pub struct Approaches {
 }
 
 impl Approaches {
-    /// `longest_round` is that of any patrol to be compared, in ticks.
-    pub fn new(site: &Arc<Site>, longest_round: i32) -> Result<Self, RunError> {
+    /// For these worlds of one site. Only the window and the horizon depend on their patrols.
+    pub fn new(site: &Arc<Site>, worlds: &[Arc<World>]) -> Result<Self, RunError> {
         let unwatched = Site {
             cameras: Vec::new(),
             sensors: Vec::new(),
@@ -57,7 +58,8 @@ impl Approaches {
             longest(|dash| dash.arrival),
             longest(|dash| dash.finish - dash.arrival),
         );
-        let window = site.window_ticks(longest_round);
+        let longest_round = worlds.iter().map(|world| world.longest_round()).max();
+        let window = site.window_ticks(longest_round.unwrap_or(1));
         // An escape may take twice as long as the quickest.
         let horizon = [opening, window, rest, rest, 1]
             .map(i64::from)
@@ -68,13 +70,16 @@ impl Approaches {
                 "an intrusion would take over {MAX_HORIZON} ticks; set a larger `resolution`, or shorter delays and tasks"
             )));
         }
+        let stretched = worlds
+            .par_iter()
+            .map(|world| stretched(world, horizon as i32));
         Ok(Self {
             bare: bare.clone(),
             rings,
             dashes,
             opening,
             window,
-            horizon: horizon as i32,
+            horizon: stretched.max().unwrap_or(horizon as i32),
         })
     }
 
@@ -160,4 +165,16 @@ impl Approaches {
             script.shifted((slot.start.midpoint(slot.end) - script.arrival).max(-script.start))
         })
     }
+}
+
+/// Doubles a horizon for as long as its last third holds news. Otherwise a long way round the
+/// guards would pass for no way at all.
+fn stretched(world: &World, mut horizon: i32) -> i32 {
+    let certain = world.assuming(Watcher::is_certain);
+    while horizon <= MAX_HORIZON / 2
+        && last_news(&certain, horizon, PROOF_BUDGET).is_some_and(|tick| 3 * tick > 2 * horizon)
+    {
+        horizon *= 2;
+    }
+    horizon
 }

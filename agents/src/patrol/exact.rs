@@ -7,10 +7,24 @@ use seta_envs::patrol::sim::layout::NONE;
 use seta_envs::patrol::{Ground, World};
 use std::collections::BTreeMap;
 
+/// The spells that a proof may look at.
+pub(super) const PROOF_BUDGET: usize = 100_000_000;
+
 /// Whether it is proved that no intruder can be done by `horizon` without being seen by a watcher
 /// who keeps to a timetable and misses nothing. The proof may look at `budget` spells.
 pub fn is_closed(world: &World, horizon: i32, budget: usize) -> bool {
     Search::new(world, Moves::Generous, 0, horizon).run(budget, |_, _| false)
+}
+
+/// The last tick, up to `horizon`, at which the same search gets anywhere new: to a cell for the
+/// first time, or to the end of an intrusion. `None` if the budget does not last.
+pub(super) fn last_news(world: &World, horizon: i32, budget: usize) -> Option<i32> {
+    let (mut search, mut end) = (Search::new(world, Moves::Generous, 0, horizon), None);
+    let exhausted = search.run(budget, |_, tick| {
+        end = Some(tick);
+        false
+    });
+    end.or(exhausted.then_some(search.news))
 }
 
 /// Routes past those watchers that an intruder can follow, and that are never in a cell which is
@@ -54,6 +68,8 @@ struct Search<'a> {
     moves: Moves,
     /// The last tick that may be played.
     last: i32,
+    /// The latest tick at which a cell was reached for the first time.
+    news: i32,
     /// For each cell, on the way in and on the way out: the end of the latest spell reached.
     opened: Vec<[i32; 2]>,
     /// By the first tick in which the intruder can move on.
@@ -86,6 +102,7 @@ impl<'a> Search<'a> {
             timetable: Timetable::new(world, slack),
             moves,
             last: horizon - 1,
+            news: 0,
             opened: vec![[NONE; 2]; world.site.ground.cells.len()],
             due: BTreeMap::new(),
             trail: Vec::new(),
@@ -146,6 +163,9 @@ impl<'a> Search<'a> {
     fn open(&mut self, arrival: Arrival, ready: i32) -> Option<i32> {
         let (cell, way) = (arrival.cell as usize, usize::from(arrival.escaping));
         let is_new = arrival.tick > self.opened[cell][way];
+        if self.opened[cell][way] == NONE {
+            self.news = ready;
+        }
         if is_new {
             self.opened[cell][way] =
                 (self.timetable.next_seen(cell, arrival.tick) - 1).min(self.last);

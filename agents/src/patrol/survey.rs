@@ -1,13 +1,13 @@
 //! What exact search can say of a world: that it is closed, or some routes through it.
 
 use super::approaches::SLOTS;
+use super::exact::PROOF_BUDGET;
 use super::{Approaches, Leg, Script, exact_routes, is_closed};
 use rayon::prelude::*;
 use seta_envs::patrol::{Watcher, World};
 
-/// The spells that a proof may look at, and that each search for routes may: so many for each cell
-/// of the site, between a least and a most.
-const PROOF_BUDGET: usize = 100_000_000;
+/// The spells that each search for routes may look at: so many for each cell of the site, between
+/// a least and a most.
 const SPELLS_A_CELL: usize = 16;
 const ROUTE_BUDGET: [usize; 2] = [4_000_000, 24_000_000];
 /// More slack than this many mean pauses is not looked for.

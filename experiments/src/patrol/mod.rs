@@ -126,8 +126,8 @@ fn prepare(site: &Arc<Site>) -> Result<(Vec<Arc<World>>, Approaches), RunError> 
         .par_iter()
         .map(|patrol| world(site, patrol).map(Arc::new));
     let worlds: Vec<_> = worlds.collect::<Result<_, _>>()?;
-    let longest = worlds.iter().map(|world| world.longest_round()).max();
-    Ok((worlds, Approaches::new(site, longest.unwrap_or(1))?))
+    let approaches = Approaches::new(site, &worlds)?;
+    Ok((worlds, approaches))
 }
 
 fn world(site: &Arc<Site>, patrol: &Patrol) -> Result<World, RunError> {

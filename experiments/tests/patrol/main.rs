@@ -26,7 +26,7 @@ impl Stage {
         let site = Arc::new(site);
         let world = Arc::new(World::new(&site, &site.patrols[0]).unwrap());
         Self {
-            approaches: Approaches::new(&site, world.longest_round()).unwrap(),
+            approaches: Approaches::new(&site, std::slice::from_ref(&world)).unwrap(),
             runner: Runner::new(world, &Device::Cpu).unwrap(),
         }
     }

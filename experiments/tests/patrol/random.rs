@@ -128,7 +128,7 @@ impl Score {
     pub fn add(&mut self, site: Site, batches: usize) {
         let (site, stream) = (Arc::new(site), Stream::new(0));
         let world = Arc::new(World::new(&site, &site.patrols[0]).unwrap());
-        let approaches = Approaches::new(&site, world.longest_round()).unwrap();
+        let approaches = Approaches::new(&site, std::slice::from_ref(&world)).unwrap();
         let (runner, atlas) = (
             Runner::new(world.clone(), &Device::Cpu).unwrap(),
             Atlas::new(&world),

@@ -3,7 +3,7 @@
 use crate::random::{self, Score};
 use crate::{Stage, file};
 use seta_agents::patrol::{Sortie, exact_routes, is_closed, share};
-use seta_core::{Errors, Population, Stream, Trial, signal};
+use seta_core::{Errors, Population, Reading, Stream, Trial, signal};
 use seta_envs::patrol::{Chance, Passage, Terrain};
 use seta_experiments::Device;
 use seta_experiments::patrol::{Settings, compare};
@@ -11,7 +11,7 @@ use seta_experiments::patrol::{Settings, compare};
 #[test]
 fn the_population_finds_what_exact_search_does_and_never_contradicts_it() {
     let mut score = Score::default();
-    (0..60).for_each(|seed| score.add(random::site(seed), 48));
+    (0..60).for_each(|seed| score.add(random::site(seed), Settings::default().batches));
     assert!(score.routed >= 30 && score.closed >= 8, "{score:?}");
     assert!(score.found_too * 100 >= score.routed * 90, "{score:?}");
     assert_eq!((score.contradicted, score.false_routes), (0, 0));
@@ -124,6 +124,40 @@ fn an_alcove_opens_a_closed_corridor() {
     assert!(is_open_with(
         "{ rectangle = [[0, 1.5], [19.5, 8]] }, { rectangle = [[21.5, 1.5], [40, 8]] }"
     ));
+}
+
+/// A sentry blocks the short way, and the other winds on for six times the map's perimeter.
+#[test]
+fn a_long_way_round_is_not_taken_for_none() {
+    let wall = |row: i32| {
+        let (y, [from, to]) = (
+            f64::from(2 * row) + 1.5,
+            if row % 2 == 0 {
+                [2.5, 57.5]
+            } else {
+                [2.5, 60.0]
+            },
+        );
+        format!(
+            "{{ line = [[{}, {y}], [{to}, {y}]] }}",
+            from + f64::from(row % 2 * 2)
+        )
+    };
+    let walls = (0..27).map(wall).collect::<Vec<_>>().join(", ");
+    let text = format!(
+        "size = [60, 56]\nresolution = 1\nentries = [[0.5, 0.5]]\ntarget = [0.5, 55.5]\n\
+         wall = [{{ line = [[2.5, 1.5], [2.5, 53.5]] }}, {walls}]\n\
+         [[patrol]]\nguard = [{{ route = [[1, 20]], range = 3, fov = 360 }}]"
+    );
+    let settings = Settings {
+        batches: 2,
+        ..Settings::default()
+    };
+    let study = compare("", &file(&text), &settings, &Device::Cpu, &|| ()).unwrap();
+    let best = Reading::find(&study.records[0].readings, "best")
+        .and_then(Reading::tracks)
+        .unwrap();
+    assert!(best[0].time.last().unwrap() - best[0].time[0] > 27.0 * 50.0 / 1.5);
 }
 
 #[test]
