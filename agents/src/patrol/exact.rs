@@ -1,5 +1,5 @@
-//! Exact search over cells and ticks, by safe intervals (Phillips and Likhachev, 2011): of all
-//! ways to be in a cell during one spell in which nobody sees it, only the earliest matters.
+//! Exact search over cells and ticks, by safe intervals: of all ways to be in a cell during one
+//! spell in which nobody sees it, only the earliest matters.
 
 use super::timetable::Timetable;
 use super::{Draft, Leg};

@@ -1,6 +1,6 @@
 //! Where and when scripts have got to unseen. New scripts go on from there, most often from the
-//! places that have been tried least, as in Go-Explore (Ecoffet and others, 2021). That finds ways
-//! with many waits, each of which alone brings a script no nearer to the target.
+//! places that have been tried least, as in Go-Explore. That finds ways with many waits, each of
+//! which alone brings a script no nearer to the target.
 
 use super::{Approaches, Atlas, Script};
 use rand::Rng;

@@ -1,5 +1,5 @@
-//! The probability of interruption, by the EASI model (Bennett, 1977): being seen helps only if
-//! the response can still arrive in time.
+//! The probability of interruption, by the EASI model: being seen helps only if the response can
+//! still arrive in time.
 
 use super::race::Race;
 use super::{reading, scalar};
@@ -9,7 +9,7 @@ use seta_core::{
     RunError, Scalar, Stream, Tally, Trace, Track, Trial, Value, signal,
 };
 
-/// The deviation of a task's time, as a share of its mean: the usual figure where none is known.
+/// The deviation of a task's time, as a share of its mean: that of the model's textbook example.
 const SPREAD: f64 = 0.3;
 
 /// For the member that is least likely to be interrupted. Times are in seconds.
@@ -136,7 +136,7 @@ impl Measurement for Racing {
                     scalar(Estimate::exact(remaining), "s", Harder::Higher),
                 ));
                 format!(
-                    "The critical detection point: from here the intruder needs {remaining:.0} s, and the response {response:.0} s."
+                    "From here the intruder needs {remaining:.0} s, and the response {response:.0} s."
                 )
             }
             None if whole > response => format!(

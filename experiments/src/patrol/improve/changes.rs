@@ -188,14 +188,11 @@ pub(super) fn describe(site: &Site, old: &Patrol, new: &Patrol) -> Vec<String> {
             (false, true) => parts.push(format!("also goes to {added}")),
             (true, _) => {}
         }
-        let kept: Vec<_> = is
-            .iter()
-            .filter_map(|at| was.iter().position(|other| other == at))
-            .collect();
-        if is != was
-            && kept.len() > 2
-            && kept.array_windows().filter(|[a, b]| a > b).count() * 2 >= kept.len() - 1
-        {
+        let kept = |of: &[Point], also: &[Point]| -> Vec<Point> {
+            of.iter().copied().filter(|at| also.contains(at)).collect()
+        };
+        let (before, after) = (kept(&was, &is).repeat(2), kept(&is, &was));
+        if after.len() > 2 && !before.windows(after.len()).any(|round| round == after) {
             parts.push("walks the other way round".to_owned());
         }
         if new.offset != old.offset {
