@@ -27,14 +27,15 @@ pub(super) fn look(
     seen_by: i32,
 ) -> i32 {
     let mut found = seen_by;
-    // The glances of one watcher follow each other, and share its pose.
-    let mut watcher = -1i32;
+    // Glances come by watcher, and those of one share its pose.
+    let mut unposed = 0i32;
     let mut pose = 0i32;
     for glance in first_glance(world, head, cell)..first_glance(world, head, cell + 1) {
         let words =
             &world[head.glances as usize + 2 * glance..head.glances as usize + 2 * glance + 2];
-        if words[0] >> POSE_BITS != watcher {
-            watcher = words[0] >> POSE_BITS;
+        let watcher = words[0] >> POSE_BITS;
+        if watcher >= unposed {
+            unposed = watcher + 1;
             pose = pose_at(world, &schedule_of(world, head, watcher), guards, key, tick);
         }
         if ((pose - (words[0] & POSE)) as u32) < words[1] as u32
