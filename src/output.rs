@@ -4,7 +4,7 @@ use crate::options::Common;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use miette::{IntoDiagnostic, Result};
 use seta_core::Study;
-use seta_experiments::store::RunFolder;
+use seta_experiments::store::{self, RunFolder};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -47,6 +47,12 @@ pub fn save(
     let folder = RunFolder::begin(parent, label).into_diagnostic()?;
     write(folder.path())?;
     folder.commit().into_diagnostic()
+}
+
+/// Writes the stored result, and all that is drawn from it.
+pub fn write_study(study: &Study, folder: &Path) -> Result<()> {
+    store::write(study, &folder.join("results.h5")).into_diagnostic()?;
+    seta_reports::write_all(study, folder).into_diagnostic()
 }
 
 /// Prints a study as JSON or as a table, and says where its files are.

@@ -7,7 +7,6 @@ use miette::{IntoDiagnostic, Result, miette};
 use seta_core::{Reading, Study};
 use seta_envs::patrol::SiteFile;
 use seta_experiments::patrol::{Change, Improvement, Settings, compare, improve, preview};
-use seta_experiments::store;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -114,8 +113,7 @@ impl Patrol {
                 let text = file.amended(found.base, &found.patrol, folder);
                 std::fs::write(folder.join(IMPROVED), text).into_diagnostic()?;
             }
-            store::write(&study, &folder.join("results.h5")).into_diagnostic()?;
-            seta_reports::write_all(&study, folder).into_diagnostic()
+            output::write_study(&study, folder)
         });
         // The numbers are shown even if they could not be saved.
         output::show(&study, saved.as_deref().ok(), common)?;

@@ -7,7 +7,6 @@ use miette::{IntoDiagnostic, Result, bail};
 use seta_agents::platformer::Player;
 use seta_core::Status;
 use seta_experiments::rank::{Files, Settings, rank};
-use seta_experiments::store;
 use seta_indicators::{Curves, Difficulty};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -101,8 +100,7 @@ impl Rank {
             }
         }
         let saved = output::save(common.out(), "rank", |folder| {
-            store::write(&study, &folder.join("results.h5")).into_diagnostic()?;
-            seta_reports::write_all(&study, folder).into_diagnostic()
+            output::write_study(&study, folder)
         });
         // The numbers are shown even if they could not be saved.
         output::show(&study, saved.as_deref().ok(), common)?;

@@ -3,7 +3,7 @@
 use super::Script;
 use super::kernel::{self, REPORT_WORDS, load_brief, mind};
 use crate::perturb::Dose;
-use seta_core::{Role, Trace, signal};
+use seta_core::{Trace, signal};
 use seta_envs::patrol::sim::layout::{CELL, at, status};
 use seta_envs::patrol::{Shift, World};
 
@@ -88,9 +88,7 @@ impl<'a> Episode<'a> {
     pub fn record(&mut self, key: u32) -> Trace {
         self.set_out(key);
         let (world, site) = (self.world, &self.world.site);
-        let guards = world
-            .watchers
-            .partition_point(|watcher| watcher.role == Role::Guard);
+        let guards = world.guards();
         let (mut shift, mut trace) = (Shift::new(world, key), Trace::default());
         let (mut part, mut doing) = (0.0, (0, false, false));
         loop {

@@ -179,6 +179,21 @@ impl Script {
         )
     }
 
+    /// Which way of a draft a leg is on, and where in it.
+    pub(super) fn place_of(&self, leg: usize) -> (usize, usize) {
+        leg.checked_sub(self.turn)
+            .map_or((0, leg), |index| (1, index))
+    }
+
+    /// The number after the last leg of the way, in or out, that a leg is on.
+    pub(super) fn way_end(&self, leg: usize) -> usize {
+        if leg < self.turn {
+            self.turn
+        } else {
+            self.legs.len()
+        }
+    }
+
     /// The cell that a leg starts from.
     pub fn before(&self, leg: usize) -> usize {
         leg.checked_sub(1)

@@ -91,11 +91,8 @@ fn straighten(mut script: Script, world: &World, slack: i32) -> Script {
     };
     let mut first = 0;
     while first < script.legs.len() {
-        let (way, index, end) = match first.checked_sub(script.turn) {
-            None => (0, first, script.turn),
-            Some(index) => (1, index, script.legs.len()),
-        };
-        let mut more = end - 1 - first;
+        let (way, index) = script.place_of(first);
+        let mut more = script.way_end(first) - 1 - first;
         while more > 0 {
             let mut draft = script.draft(|_, leg| leg.pinned());
             let leg = Leg {

@@ -66,7 +66,7 @@ impl Breeder<'_> {
             return Some((parent.clone(), leg));
         };
         let mut draft = parent.draft(|_, leg| leg.pinned());
-        let (way, index) = place_of(parent, leg);
+        let (way, index) = parent.place_of(leg);
         let whole = draft.ways[way][index];
         draft.ways[way].splice(index..=index, [Leg { to: cell, ..whole }, whole.loose()]);
         let split = draft.settle(self.atlas.world());
@@ -137,7 +137,7 @@ impl Breeder<'_> {
                 ..Leg::to(to)
             },
         )?);
-        let (way, first) = place_of(parent, at);
+        let (way, first) = parent.place_of(at);
         draft.ways[way].splice(first..=first + last - at, legs);
         Some(draft)
     }
@@ -152,7 +152,7 @@ impl Breeder<'_> {
                 ..parent.legs[at].pinned()
             },
         )?;
-        let (way, first) = place_of(parent, at);
+        let (way, first) = parent.place_of(at);
         draft.ways[way].splice(first..=first + last - at, legs);
         Some(draft)
     }
@@ -160,7 +160,7 @@ impl Breeder<'_> {
     /// Moves the corner that a leg starts from.
     fn nudge(&mut self, parent: &Script, at: usize) -> Option<Draft> {
         let mut draft = self.keep_before(parent, at.saturating_sub(1));
-        let (way, index) = place_of(parent, at);
+        let (way, index) = parent.place_of(at);
         let corner = index
             .checked_sub(1)
             .or((draft.ways[way].len() > 1).then_some(0))?;
@@ -171,7 +171,7 @@ impl Breeder<'_> {
     /// A slower pace lets an intruder stay behind a guard.
     fn repace(&mut self, parent: &Script, at: usize) -> Draft {
         let mut draft = self.keep_before(parent, at);
-        let (way, index) = place_of(parent, at);
+        let (way, index) = parent.place_of(at);
         draft.ways[way][index].pace = self.luck.random_range(0.15f64..1.3).min(1.0);
         draft
     }
@@ -218,17 +218,7 @@ impl Breeder<'_> {
 
     /// A leg at or after `first`, on the same way in or out.
     fn last_of_run(&mut self, parent: &Script, first: usize) -> usize {
-        let end = if first < parent.turn {
-            parent.turn
-        } else {
-            parent.legs.len()
-        };
+        let end = parent.way_end(first);
         (first + self.scale((end - first) as f64 + 1.0) as usize - 1).min(end - 1)
     }
-}
-
-/// Which way of a draft a leg is on, and where in it.
-fn place_of(script: &Script, leg: usize) -> (usize, usize) {
-    leg.checked_sub(script.turn)
-        .map_or((0, leg), |index| (1, index))
 }

@@ -3,7 +3,7 @@
 use super::sim::layout::{CELL, at, guard, status};
 use super::sim::{begin, pose_at, post_guards, step};
 use super::{Point, Pose, World, distance};
-use seta_core::{Action, Ending, Env, Role, Space, Step, Stream};
+use seta_core::{Action, Ending, Env, Space, Step, Stream};
 use std::sync::Arc;
 
 /// An intruder notices a guard or camera in its line of sight from this many times its range.
@@ -77,10 +77,7 @@ impl Intrusion {
 
     fn catch_up(&mut self) {
         let (world, tick) = (&self.world, self.tick());
-        for guard in 0..world
-            .watchers
-            .partition_point(|watcher| watcher.role == Role::Guard)
-        {
+        for guard in 0..world.guards() {
             pose_at(
                 world.words(),
                 &world.schedule(guard),
@@ -93,13 +90,6 @@ impl Intrusion {
 
     fn at(&self) -> Point {
         [at::X, at::Y].map(|word| f64::from(self.state[word]) / f64::from(CELL))
-    }
-
-    /// Guards and cameras come before sensors.
-    fn lookers(&self) -> usize {
-        self.world
-            .watchers
-            .partition_point(|watcher| watcher.role != Role::Sensor)
     }
 }
 
@@ -119,7 +109,7 @@ impl World {
 
 impl Env for Intrusion {
     fn observation_space(&self) -> Space {
-        let count = OWN + EACH * self.lookers();
+        let count = OWN + EACH * self.world.lookers();
         Space::Box {
             low: vec![-1.0; count],
             high: vec![1.0; count],

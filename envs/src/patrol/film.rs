@@ -1,7 +1,7 @@
 //! Cuts a watcher's motion into poses, one a tick, and notes which poses see each cell.
 
 use super::sight::{Cone, Sight};
-use super::{Ground, Passage, Point, between};
+use super::{Ground, Passage, Point, between, distance};
 use std::ops::Range;
 
 /// A watcher who moves is sampled this often, in cells.
@@ -126,7 +126,7 @@ impl<'a> Film<'a> {
     /// A turn is covered exactly, by a cone that is wider by the angle.
     fn sample(&self, motion: &Motion, start: f64, end: f64, cones: &mut Vec<Cone>) {
         let ((from, first), (to, last)) = (motion.at(start), motion.at(end));
-        let gaps = (f64::hypot(to[0] - from[0], to[1] - from[1]) / SAMPLE_EVERY).ceil();
+        let gaps = (distance([from, to]) / SAMPLE_EVERY).ceil();
         cones.extend((0..=gaps as usize).map(|index| {
             Cone {
                 eye: motion

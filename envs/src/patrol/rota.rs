@@ -29,7 +29,7 @@ struct Run {
 impl<'a> Rota<'a> {
     pub fn new(world: &'a World, stream: Stream) -> Self {
         let ticks = ROUNDS * world.longest_round();
-        let regular = world.watchers.iter().all(|watcher| watcher.is_regular());
+        let regular = world.is_regular();
         let take = |take: u64| {
             let mut shift = Shift::new(world, stream.number(take).word());
             let watchers = world.watchers.iter().enumerate();

@@ -1,6 +1,6 @@
 //! A guard's shortest way between two points.
 
-use super::{Ground, Point};
+use super::{Ground, Point, distance};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -162,10 +162,6 @@ impl Ground {
     }
 }
 
-pub(super) fn distance(from: Point, to: Point) -> f64 {
-    (to[0] - from[0]).hypot(to[1] - from[1])
-}
-
 pub(super) fn length(way: &[Point]) -> f64 {
-    way.windows(2).map(|leg| distance(leg[0], leg[1])).sum()
+    way.windows(2).map(|leg| distance([leg[0], leg[1]])).sum()
 }

@@ -7,7 +7,7 @@ use super::sim::schedule_of;
 use super::watcher::{Watcher, chance};
 use super::{Ground, Patrol, Point, Site};
 use rayon::prelude::*;
-use seta_core::{RunError, Stream};
+use seta_core::{Role, RunError, Stream};
 use std::sync::Arc;
 
 const MAX_WATCHERS: usize = 1 << (31 - POSE_BITS);
@@ -142,6 +142,23 @@ impl World {
                 first: who & POSE,
                 poses,
             })
+    }
+
+    /// How many of the watchers are guards, who come first.
+    pub fn guards(&self) -> usize {
+        self.watchers
+            .partition_point(|watcher| watcher.role == Role::Guard)
+    }
+
+    /// How many are guards or cameras, which come before the sensors.
+    pub fn lookers(&self) -> usize {
+        self.watchers
+            .partition_point(|watcher| watcher.role != Role::Sensor)
+    }
+
+    /// Whether it is known where each watcher looks at each tick.
+    pub fn is_regular(&self) -> bool {
+        self.watchers.iter().all(Watcher::is_regular)
     }
 
     /// Whether luck plays no part in who is seen.

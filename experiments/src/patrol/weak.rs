@@ -3,7 +3,7 @@
 use super::{record, telling};
 use seta_agents::patrol::{Approaches, Intruders, Script, course};
 use seta_agents::qd::{Archive, Status, Unstructured};
-use seta_core::{BLOCK, Errors, Population, Reading, Role, RunError, Stream, Track, Trial};
+use seta_core::{BLOCK, Errors, Population, Reading, RunError, Stream, Track, Trial};
 use seta_envs::patrol::Shift;
 use seta_indicators::intrusion::Vulnerability;
 
@@ -97,7 +97,7 @@ fn replay(
     let (world, own) = (&intruders.runner.world, &intruders.members[member]);
     let trace = intruders.trace(Trial::new(Errors::NONE, stream).by(member))?;
     let key = own.witness.unwrap_or_default();
-    let regular = world.watchers.iter().all(|watcher| watcher.is_regular());
+    let regular = world.is_regular();
     let slack = regular.then(|| slack(intruders, &own.script, key));
     track.words = telling::route(&world.site, &own.script, &trace, slack, success);
     track.figures.insert("success".to_owned(), success);
@@ -109,8 +109,7 @@ fn replay(
     }));
 
     let (mut shift, start) = (Shift::new(world, key), own.script.start);
-    let lookers =
-        (0..world.watchers.len()).filter(|&number| world.watchers[number].role != Role::Sensor);
+    let lookers = 0..world.lookers();
     let moves =
         lookers.map(|number| shift.track(number, start..=start + trace.time.len() as i32 - 1));
     Ok([track].into_iter().chain(moves).collect())

@@ -2,8 +2,7 @@
 
 use super::Result;
 use super::value::{Keys, Table};
-use crate::patrol::Point;
-use crate::patrol::walk::distance;
+use crate::patrol::{Point, distance};
 use seta_core::{Affine, Frame};
 
 /// WGS84: the radius of the equator, and the square of the eccentricity.
@@ -108,7 +107,7 @@ impl<'a> Controls<'a> {
         let (Some(first), Some(second)) = (first.get("pixel")?, second.get("pixel")?) else {
             return Ok(None);
         };
-        let pixels = distance(first.point()?, second.point()?);
+        let pixels = distance([first.point()?, second.point()?]);
         self.check_apart(pixels)?;
         Ok(Some(metres_apart(self.earth) / pixels))
     }
@@ -127,7 +126,7 @@ impl<'a> Controls<'a> {
             _ => Ok(chart.plane(table.need("at", "[x, y]")?.point()?)),
         };
         let (from, to) = (plane(self.tables[0])?, plane(self.tables[1])?);
-        let (on_map, on_earth) = (distance(from, to), metres_apart(self.earth));
+        let (on_map, on_earth) = (distance([from, to]), metres_apart(self.earth));
         self.check_apart(on_map)?;
         let fits = |metres: f64| (metres / on_map).ln().abs() <= MAX_STRETCH.ln();
         if !fits(on_earth) {
@@ -164,7 +163,7 @@ pub fn undo(Affine([a, b, c, d, e, f]): Affine, [x, y]: Point) -> Point {
 }
 
 fn metres_apart([from, to]: [Point; 2]) -> f64 {
-    distance([0.0; 2], undo(tangent(from), to))
+    distance([[0.0; 2], undo(tangent(from), to)])
 }
 
 /// From metres east and south of a place to longitude and latitude, by the ellipsoid's radii there.

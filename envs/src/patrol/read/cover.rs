@@ -1,8 +1,7 @@
 //! The cells that a shape covers. A line is never thinner than a chain of cells that share sides.
 
 use super::shape::Shape;
-use crate::patrol::walk::distance;
-use crate::patrol::{Ground, Point};
+use crate::patrol::{Ground, Point, between, distance};
 use std::ops::Range;
 
 /// Places are rounded to this part of a cell, so that one typed on a border lies exactly on it.
@@ -17,8 +16,8 @@ pub fn cover(ground: &Ground, shape: &Shape) -> Vec<Range<usize>> {
         runs = inside(ground, shape);
         // An area that ends on a border takes nothing of the cell beyond.
         for edge in edges().filter(|edge| !is_on_border(edge[0], edge[1])) {
-            let inset = HAIR / distance(edge[0], edge[1]).max(2.0 * HAIR);
-            let [from, to] = [inset, 1.0 - inset].map(|share| between(edge[0], edge[1], share));
+            let inset = HAIR / distance([edge[0], edge[1]]).max(2.0 * HAIR);
+            let [from, to] = [inset, 1.0 - inset].map(|share| between([edge[0], edge[1]], share));
             trace(ground, from, to, &mut runs);
         }
     }
@@ -37,7 +36,7 @@ pub fn inside(ground: &Ground, shape: &Shape) -> Vec<Range<usize>> {
         let [from, to] = [edge[0], edge[1]];
         let [top, bottom] = [from[1].min(to[1]), from[1].max(to[1])];
         for row in first_after(top, ground.height)..first_after(bottom, ground.height) {
-            let [x, _] = between(from, to, (row as f64 + 0.5 - from[1]) / (to[1] - from[1]));
+            let [x, _] = between([from, to], (row as f64 + 0.5 - from[1]) / (to[1] - from[1]));
             crossings.push(row * ground.width + first_after(x, ground.width));
         }
     }
@@ -50,7 +49,7 @@ pub fn inside(ground: &Ground, shape: &Shape) -> Vec<Range<usize>> {
 pub fn effort(ground: &Ground, shape: &Shape) -> f64 {
     let edges = shape.paths().iter().flat_map(|path| path.windows(2));
     let longest = (ground.width + ground.height) as f64;
-    (edges.map(|edge| distance(edge[0], edge[1]).min(longest) + 1.0)).sum()
+    (edges.map(|edge| distance([edge[0], edge[1]]).min(longest) + 1.0)).sum()
 }
 
 pub fn rounded(point: Point) -> Point {
@@ -61,10 +60,6 @@ pub fn rounded(point: Point) -> Point {
 pub fn within(ground: &Ground, [x, y]: Point) -> Point {
     let clamp = |part: f64, side: usize| part.clamp(0.0, side as f64 - 1.0 / GRAIN);
     rounded([clamp(x, ground.width), clamp(y, ground.height)])
-}
-
-pub fn between(from: Point, to: Point, share: f64) -> Point {
-    [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share)
 }
 
 fn is_on_border(from: Point, to: Point) -> bool {
@@ -86,7 +81,10 @@ fn trace(ground: &Ground, from: Point, to: Point, runs: &mut Vec<Range<usize>>) 
         }
     }
     if enters <= leaves {
-        let ends = [between(from, to, enters), between(to, from, 1.0 - leaves)];
+        let ends = [
+            between([from, to], enters),
+            between([to, from], 1.0 - leaves),
+        ];
         let [from, to] = ends.map(|end| [0, 1].map(|i| end[i].clamp(0.0, sides[i] - HAIR)));
         runs.extend(ground.line(from, to).map(|cell| cell..cell + 1));
     }

@@ -7,8 +7,7 @@ use super::regions::{Regions, Window};
 use super::shape::{Bounds, Shape};
 use super::value::{Table, Value};
 use super::{Notes, Result};
-use crate::patrol::walk::distance;
-use crate::patrol::{Ground, Point, Terrain};
+use crate::patrol::{Ground, Point, Terrain, distance};
 use seta_core::Frame;
 use std::cell::OnceCell;
 
@@ -53,7 +52,7 @@ impl<'a> Layout<'a> {
     pub fn on_ground(&self, plane: Point) -> Option<Point> {
         let at = self.cells(plane);
         let inside = within(&self.ground, at);
-        (distance(at, inside) < 0.01).then_some(inside)
+        (distance([at, inside]) < 0.01).then_some(inside)
     }
 
     pub fn cell(&self, at: Point) -> usize {
@@ -133,7 +132,7 @@ impl<'a> Layout<'a> {
         let window = Window::around(ground, &[self.cell(at)], reach);
         let fit = window.cells().filter(|&cell| admits(ground.terrain(cell)));
         let mut middles: Vec<_> = fit.map(|cell| ground.middle(cell)).collect();
-        middles.sort_by(|a, b| distance(at, *a).total_cmp(&distance(at, *b)));
+        middles.sort_by(|a, b| distance([at, *a]).total_cmp(&distance([at, *b])));
         middles
     }
 
@@ -144,7 +143,7 @@ impl<'a> Layout<'a> {
             let [from, to] = [from, to].map(|at| within(pixels, at.map(|x| x / pixels.metres)));
             (pixels.line(from, to)).all(|pixel| !pixels.terrain(pixel).stops_guards)
         });
-        let reach = distance(from, to);
+        let reach = distance([from, to]);
         let meets = |&(bounds, shape): &(Bounds, &Shape)| {
             bounds.grown(reach).holds(from) && shape.meets(from, to)
         };
@@ -166,7 +165,7 @@ impl<'a> Layout<'a> {
             .filter(|&cell| is_fit(cell))
             .map(typed)
             .filter(|&point| ground.cell_at(point).is_some_and(is_fit))
-            .min_by(|a, b| distance(at, *a).total_cmp(&distance(at, *b)));
+            .min_by(|a, b| distance([at, *a]).total_cmp(&distance([at, *b])));
         match nearest {
             Some(point) => format!("; the nearest open point is {}", self.frame.written(point)),
             None => "; the map has no open ground at all".to_owned(),

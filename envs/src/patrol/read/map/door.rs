@@ -1,8 +1,7 @@
 //! Making a door or gate open the wall or fence that it is drawn on.
 
 use crate::patrol::read::regions::Window;
-use crate::patrol::walk::distance;
-use crate::patrol::{Ground, Point};
+use crate::patrol::{Ground, Point, distance};
 use std::collections::VecDeque;
 
 /// The metres of wall that a door goes through beyond what is drawn.
@@ -36,7 +35,7 @@ pub fn hang(ground: &mut Ground, mut cells: Vec<usize>, terrain: u8, drawn: Draw
     let is_barrier = |cell: &usize| ground.terrain(*cell).stops_guards;
     if let Drawn::Point = drawn {
         let (middle, radius) = (ground.middle(cells[0]), WIDTH / 2.0 / ground.metres);
-        let is_near = |cell: &usize| distance(ground.middle(*cell), middle) <= radius;
+        let is_near = |cell: &usize| distance([ground.middle(*cell), middle]) <= radius;
         let window = Window::around(ground, &cells, radius as usize);
         cells.extend(window.cells().filter(is_barrier).filter(is_near));
     }

@@ -7,8 +7,7 @@ use crate::patrol::read::cover::{cover, effort, inside, rounded};
 use crate::patrol::read::regions::Window;
 use crate::patrol::read::shape::Shape;
 use crate::patrol::read::value::Value;
-use crate::patrol::walk::distance;
-use crate::patrol::{Ground, Point};
+use crate::patrol::{Ground, Point, distance};
 use std::ops::Range;
 
 /// The cells that all edges and all doors' surroundings may come to.
@@ -93,7 +92,7 @@ fn raise(ground: &mut Ground, runs: Vec<Range<usize>>, terrain: u8) {
 fn drawn(shape: &Shape) -> Drawn {
     let path = &shape.paths()[0];
     let longest =
-        |a: &&[Point], b: &&[Point]| distance(a[0], a[1]).total_cmp(&distance(b[0], b[1]));
+        |a: &&[Point], b: &&[Point]| distance([a[0], a[1]]).total_cmp(&distance([b[0], b[1]]));
     let (from, to) = match (shape, path.windows(2).max_by(longest)) {
         (Shape::Area(_), Some(edge)) => (edge[0], edge[1]),
         _ => (path[0], path[path.len() - 1]),

@@ -5,9 +5,7 @@
 //! between pieces are then placed by least squares, so each rests on many fixes.
 
 use super::noise::{Noise, Sample};
-use crate::patrol::Point;
-use crate::patrol::read::cover::between;
-use crate::patrol::walk::distance;
+use crate::patrol::{Point, between, distance};
 
 /// The most fixes in one piece, which keeps the work in proportion to their number.
 const LONGEST: usize = 600;
@@ -49,7 +47,7 @@ pub fn fit(samples: &[Sample], noise: Noise) -> Vec<Knot> {
 /// The speed at which half of the way is covered.
 pub fn usual_speed(knots: &[Knot]) -> f64 {
     let leg = |pair: &[Knot]| {
-        let length = distance(pair[0].at, pair[1].at);
+        let length = distance([pair[0].at, pair[1].at]);
         (length / (pair[1].arrives - pair[0].leaves), length)
     };
     let mut legs: Vec<_> = knots.windows(2).map(leg).collect();
@@ -156,14 +154,14 @@ fn without_creeping(spans: &[Span], knots: &[Knot], noise: Noise) -> Vec<Span> {
         if run.is_some_and(|run| is_excursion(run, wander.min(6.0 * noise.span()))) {
             continue;
         }
-        let length = distance(pair[0].at, pair[1].at);
+        let length = distance([pair[0].at, pair[1].at]);
         let walkable = usual * (pair[1].arrives - pair[0].leaves);
         // Between two stands, only a proper walk beyond the noise is believed.
         let stands = pair.iter().all(|knot| knot.leaves > knot.arrives);
         let is_doubtful = length < 2.0 * noise.span() || length < SHUFFLE * walkable;
         let stays = length <= CREEP * walkable || noise.is_some() && stands && is_doubtful;
         match kept.last_mut() {
-            Some(last) if stays && distance(anchor, pair[1].at) < wander => last[1] = span[1],
+            Some(last) if stays && distance([anchor, pair[1].at]) < wander => last[1] = span[1],
             _ => {
                 kept.push(span);
                 anchor = pair[1].at;
@@ -177,7 +175,7 @@ fn without_creeping(spans: &[Span], knots: &[Knot], noise: Noise) -> Vec<Span> {
 fn is_excursion(run: &[Knot], wander: f64) -> bool {
     let [before, turn, after] = [run[0], run[1], run[2]];
     let stands = |knot: Knot| knot.leaves > knot.arrives;
-    let [out, back] = [before, after].map(|knot| distance(knot.at, turn.at));
+    let [out, back] = [before, after].map(|knot| distance([knot.at, turn.at]));
     let product =
         |axis: usize| (before.at[axis] - turn.at[axis]) * (after.at[axis] - turn.at[axis]);
     let is_sharp = product(0) + product(1) > 0.5 * out * back;
@@ -192,14 +190,12 @@ fn shift(samples: &[Sample], spans: &mut [Span], knots: &[Knot]) {
             let sample = &samples[index];
             let at = if index < own[0] {
                 between(
-                    places[0],
-                    places[1],
+                    [places[0], places[1]],
                     progress(samples, from[1], own[0], sample),
                 )
             } else if index > own[1] {
                 between(
-                    places[1],
-                    places[2],
+                    [places[1], places[2]],
                     progress(samples, own[1], to[0], sample),
                 )
             } else {

@@ -1,8 +1,6 @@
 //! How much a recorded position jitters, and the fixes that are plainly wrong.
 
-use crate::patrol::Point;
-use crate::patrol::read::cover::between;
-use crate::patrol::walk::distance;
+use crate::patrol::{Point, between, distance};
 
 /// In seconds. Over a longer lag a guard's own turns would pass for noise; a shorter one would
 /// miss the noise that wanders.
@@ -53,7 +51,7 @@ impl Noise {
         let long = long.min(short * lag as f64);
         let steps = samples
             .windows(2)
-            .map(|pair| distance(pair[0].at, pair[1].at));
+            .map(|pair| distance([pair[0].at, pair[1].at]));
         let is_winding = gap > 2.0 * LAG && short > STRAY * quantile(steps, 0.75);
         if short == CLEAN || is_winding {
             return Self::NONE;
@@ -77,17 +75,21 @@ impl Noise {
 
     /// Without the few fixes that leap away from their neighbours and back, as echoes cause.
     pub fn without_leaps(self, samples: &[Sample]) -> Vec<Sample> {
-        let strides = samples.windows(7).map(|run| distance(run[0].at, run[6].at));
+        let strides = samples
+            .windows(7)
+            .map(|run| distance([run[0].at, run[6].at]));
         let usual_step = quantile(strides, 0.9) / 6.0;
         let is_sound = |&(index, sample): &(usize, &Sample)| {
             let first = index.saturating_sub(3).min(samples.len() - 7);
             let near = &samples[first..first + 7];
             let middle = [0, 1].map(|axis| quantile(near.iter().map(|s| s.at[axis]), 0.5));
-            let hops = near.windows(2).map(|pair| distance(pair[0].at, pair[1].at));
+            let hops = near
+                .windows(2)
+                .map(|pair| distance([pair[0].at, pair[1].at]));
             // At a turn or an end, a sound fix is a few steps from the middle of its neighbours.
             let step = usual_step.max(quantile(hops, 0.2) - 3.0 * self.deviation);
             let allowed = 4.5 * self.deviation.max(1.0) + 3.0 * step;
-            near[6].time - near[0].time > 6.0 * SPARSE || distance(sample.at, middle) <= allowed
+            near[6].time - near[0].time > 6.0 * SPARSE || distance([sample.at, middle]) <= allowed
         };
         if samples.len() < FEWEST {
             return samples.to_vec();
@@ -106,7 +108,7 @@ fn deviation(samples: &[Sample], lag: usize) -> f64 {
         let spread = (1.0 + share.powi(2) + (1.0 - share).powi(2)).sqrt();
         // A receiver that holds its position while it stands says nothing of its noise.
         (before.at != after.at)
-            .then(|| distance(own.at, between(before.at, after.at, share)) / spread)
+            .then(|| distance([own.at, between([before.at, after.at], share)]) / spread)
     };
     quantile(samples.windows(2 * lag + 1).filter_map(miss), 0.25) / QUARTILE
 }

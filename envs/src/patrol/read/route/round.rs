@@ -3,11 +3,10 @@
 use super::fit::{Knot, fit, usual_speed};
 use super::gpx::{Fix, Track};
 use super::noise::{CLEAN, Noise, Sample, quantile};
-use crate::patrol::Point;
 use crate::patrol::read::chart::undo;
-use crate::patrol::read::cover::between;
 use crate::patrol::read::value::{SPEED, TIME};
-use crate::patrol::walk::{distance, length};
+use crate::patrol::walk::length;
+use crate::patrol::{Point, between, distance};
 use seta_core::Affine;
 
 /// Fixes within this many seconds are averaged.
@@ -63,13 +62,13 @@ impl Round {
         if let Some(times) = times {
             round.check_speeds(&times)?;
         }
-        round.close(distance(points[0], points[points.len() - 1]));
+        round.close(distance([points[0], points[points.len() - 1]]));
         Ok(round)
     }
 
     fn check_speeds(&self, times: &[f64]) -> Result<(), Fault> {
         for pair in self.knots.windows(2) {
-            let speed = distance(pair[0].at, pair[1].at) / (pair[1].arrives - pair[0].leaves);
+            let speed = distance([pair[0].at, pair[1].at]) / (pair[1].arrives - pair[0].leaves);
             if speed > *SPEED.end() {
                 let index = times.partition_point(|&time| time < pair[1].arrives);
                 let index = index.min(times.len() - 1);
@@ -96,13 +95,13 @@ impl Round {
             (true, false) => (4.0 * self.noise.span()).clamp(SAME_PLACE.0, SAME_PLACE.1),
             (true, true) => SAME_PLACE.1,
         };
-        let gap = distance(first.at, last.at);
+        let gap = distance([first.at, last.at]);
         if gap.min(recorded) > near.min(length(&way) / 5.0) {
             return;
         }
         if gap > SAME_PLACE.0 && !overshoots && last.arrives == last.leaves {
             // Smoothing has lost the last turn, so the last leg shares its time with the gap.
-            let share = gap / (gap + distance(before.at, last.at));
+            let share = gap / (gap + distance([before.at, last.at]));
             let closing = share * (last.arrives - before.leaves);
             let (arrives, leaves) = (last.arrives - closing, last.leaves - closing);
             self.knots[way.len() - 1] = Knot {
@@ -114,7 +113,7 @@ impl Round {
             return;
         }
         self.knots.pop();
-        self.knots[0].at = between(first.at, last.at, 0.5);
+        self.knots[0].at = between([first.at, last.at], 0.5);
         self.knots[0].arrives -= last.leaves - last.arrives;
         self.closing = Some(last.arrives - before.leaves);
     }
@@ -159,10 +158,10 @@ fn times(fixes: &[Fix], points: &[Point]) -> Result<Option<Vec<f64>>, Fault> {
     }
     let speed = quantile(speeds.into_iter(), 0.5).max(0.5);
     for index in (0..first).rev() {
-        times[index] = times[index + 1] - distance(points[index], points[index + 1]) / speed;
+        times[index] = times[index + 1] - distance([points[index], points[index + 1]]) / speed;
     }
     for index in last + 1..times.len() {
-        times[index] = times[index - 1] + distance(points[index - 1], points[index]) / speed;
+        times[index] = times[index - 1] + distance([points[index - 1], points[index]]) / speed;
     }
     Ok(Some(times))
 }

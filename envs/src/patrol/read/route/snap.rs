@@ -5,12 +5,12 @@
 
 use super::round::Round;
 use super::{WALKING_SPEED, Walker, Waypoint, admits};
-use crate::patrol::Point;
 use crate::patrol::read::cover::within;
 use crate::patrol::read::layout::Layout;
 use crate::patrol::read::value::{SPEED, Value};
 use crate::patrol::read::{Notes, Result};
-use crate::patrol::walk::{distance, length};
+use crate::patrol::walk::length;
+use crate::patrol::{Point, distance};
 
 /// The metres that a corner may move, beyond twice the noise.
 const DRIFT: f64 = 5.0;
@@ -115,7 +115,7 @@ pub fn waypoints<'a>(
         ));
     }
     let moves = places.iter().zip(&snapper.corners);
-    let moves = moves.map(|(&to, &from)| (distance(from, to) * metres, from));
+    let moves = moves.map(|(&to, &from)| (distance([from, to]) * metres, from));
     let moves: Vec<_> = moves.filter(|(far, _)| *far > 0.01).collect();
     if let Some((far, from)) = moves.iter().max_by(|a, b| a.0.total_cmp(&b.0)) {
         notes.push(format!(
@@ -148,8 +148,8 @@ impl Snapper<'_> {
                 .filter(|pair| !is_open(&pair[0]) && is_open(&pair[1]));
             found.extend(exits.map(|pair| ground.middle(pair[1])));
         }
-        found.retain(|&place| distance(corner, place) <= self.drift);
-        found.sort_by(|a, b| distance(corner, *a).total_cmp(&distance(corner, *b)));
+        found.retain(|&place| distance([corner, place]) <= self.drift);
+        found.sort_by(|a, b| distance([corner, *a]).total_cmp(&distance([corner, *b])));
         let mut sides: Vec<Point> = Vec::new();
         for place in found {
             let sees = |&side: &Point| ground.line(side, place).all(|cell| is_open(&cell));
@@ -202,7 +202,7 @@ impl Snapper<'_> {
     fn cost(&self, leg: usize, from: Point, to: Point) -> f64 {
         let (round, layout) = (self.round, self.layout);
         let metres = layout.ground.metres;
-        let moved = distance(self.corners[leg], from) * metres;
+        let moved = distance([self.corners[leg], from]) * metres;
         let moving = moved + moved * moved / round.noise.deviation.max(1.0);
         if !layout.guards_can_walk(from, to) {
             return moving + IMPOSSIBLE;
@@ -212,7 +212,7 @@ impl Snapper<'_> {
             || ends
                 .iter()
                 .any(|&cell| !admits(layout.ground.terrain(cell)));
-        let straight = distance(from, to) * metres;
+        let straight = distance([from, to]) * metres;
         let allowed = match self.seconds(leg) {
             None => return moving,
             Some(_) if is_in_doubt => straight,
