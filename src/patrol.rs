@@ -8,7 +8,6 @@ use seta_core::{Reading, Study};
 use seta_envs::patrol::SiteFile;
 use seta_experiments::patrol::{Change, Improvement, Settings, compare, improve, preview};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 #[derive(Args)]
 pub struct Patrol {
@@ -46,7 +45,7 @@ enum ChangeName {
 }
 
 impl Patrol {
-    pub fn run(self, common: &Common) -> Result<ExitCode> {
+    pub fn run(self, common: &Common) -> Result<u8> {
         let file = SiteFile::read(&self.site).into_diagnostic()?;
         file.notes
             .iter()
@@ -66,7 +65,7 @@ impl Patrol {
                 Some(&output::save(common.out(), "preview", write)?),
                 common,
             )?;
-            return Ok(ExitCode::SUCCESS);
+            return Ok(0);
         }
         let (base, device) = (self.base(&file)?, common.device()?);
         output::check_writable(common.out())?;
@@ -128,7 +127,7 @@ impl Patrol {
                 "the patrol is closed already, or no change was found that helps",
             );
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(0)
     }
 
     fn base(&self, file: &SiteFile) -> Result<Option<usize>> {

@@ -9,7 +9,6 @@ use seta_core::Status;
 use seta_experiments::rank::{Files, Settings, rank};
 use seta_indicators::{Curves, Difficulty};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 #[derive(Args)]
 pub struct Rank {
@@ -70,7 +69,7 @@ enum CurvesName {
 }
 
 impl Rank {
-    pub fn run(self, common: &Common) -> Result<ExitCode> {
+    pub fn run(self, common: &Common) -> Result<u8> {
         let settings = self.settings(common.seed)?;
         let files = Files::find(&self.paths, &settings.legend).into_diagnostic()?;
         for path in &files.skipped {
@@ -88,12 +87,12 @@ impl Rank {
         bar.finish_and_clear();
         let study = study.into_diagnostic()?;
 
-        let mut code = ExitCode::SUCCESS;
+        let mut code = 0;
         for record in &study.records {
             for note in &record.notes {
                 if record.status == Status::Invalid {
                     output::tell("error", note);
-                    code = ExitCode::from(BAD_INPUT);
+                    code = BAD_INPUT;
                 } else {
                     output::tell("note", &format!("{}: {note}", record.name));
                 }

@@ -9,7 +9,6 @@ use seta_agents::platformer::{Verdict, solve};
 use seta_envs::platformer::{Level, Stage, parse_inputs};
 use seta_envs::{InputError, read_text};
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 #[derive(Args)]
 pub struct Replay {
@@ -25,7 +24,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn run(self, common: &Common) -> Result<ExitCode> {
+    pub fn run(self, common: &Common) -> Result<u8> {
         let stage = self.stage().into_diagnostic()?;
         let inputs = if let Some(path) = &self.inputs {
             let (_, text) = read_text(path).into_diagnostic()?;
@@ -66,7 +65,7 @@ impl Replay {
         } else {
             output::print(&table)?;
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(0)
     }
 
     fn stage(&self) -> Result<Stage, InputError> {

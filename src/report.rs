@@ -6,7 +6,6 @@ use clap::Args;
 use miette::{IntoDiagnostic, Result};
 use seta_experiments::store;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 #[derive(Args)]
 pub struct Report {
@@ -16,12 +15,12 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self, common: &Common) -> Result<ExitCode> {
+    pub fn run(self, common: &Common) -> Result<u8> {
         let study = store::read(&self.file).into_diagnostic()?;
         let folder = output::save(common.out(), "report", |folder| {
             seta_reports::write_all(&study, folder).into_diagnostic()
         })?;
         output::show(&study, Some(&folder), common)?;
-        Ok(ExitCode::SUCCESS)
+        Ok(0)
     }
 }

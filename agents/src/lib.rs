@@ -7,6 +7,8 @@ mod black_box;
 mod device;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+mod many;
+pub mod network;
 pub mod patrol;
 pub mod perturb;
 pub mod platformer;
@@ -14,3 +16,4 @@ pub mod qd;
 
 pub use black_box::{BlackBox, BlackBoxes};
 pub use device::Device;
+pub use many::Many;

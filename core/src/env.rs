@@ -72,7 +72,7 @@ pub enum Action {
 }
 
 /// What one step brought.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
     pub reward: f32,
     /// Set on the last step of an episode.

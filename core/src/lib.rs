@@ -18,6 +18,7 @@ mod study;
 mod thin;
 mod trace;
 mod track;
+mod vector;
 mod words;
 
 pub use behaviour::{Agent, Behaviour, Population, RunError, Trial, Watch};
@@ -35,3 +36,4 @@ pub use splitting::{BLOCK, Failure, Fate, Source, Splitter, Tally};
 pub use study::{Record, Status, Study, Subject};
 pub use trace::{Actors, Event, Trace, signal};
 pub use track::{Role, Track};
+pub use vector::VectorEnv;

@@ -78,18 +78,21 @@ pub enum Status {
     Closed,
     /// No route was found, and no proof.
     Unknown,
+    /// The player did not learn to succeed, which says nothing of how hard it is.
+    NotLearned,
     /// It could not be read or played.
     #[default]
     Invalid,
 }
 
 impl Status {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 7] = [
         Self::Solved,
         Self::Unsolvable,
         Self::Open,
         Self::Closed,
         Self::Unknown,
+        Self::NotLearned,
         Self::Invalid,
     ];
 
@@ -100,6 +103,7 @@ impl Status {
             Self::Open => "open",
             Self::Closed => "closed",
             Self::Unknown => "unknown",
+            Self::NotLearned => "not learned",
             Self::Invalid => "invalid",
         }
     }
