@@ -1,10 +1,12 @@
 //! Any policy in any world, as a behaviour.
 
-use crate::perturb::{Dose, Perturbed};
+use crate::Many;
+use crate::perturb::{Blur, Dose, Perturbed};
 use seta_core::{
     Action, Agent, BLOCK, Behaviour, Ending, Env, Errors, Fate, Population, RunError, Source,
     Splitter, Stream, Tally, Trace, Trial,
 };
+use std::sync::OnceLock;
 
 /// A population of these agents, who take the episodes of a block in turn. Each episode starts
 /// with a fresh clone. The world must end its episodes, by a time limit if by nothing else.
@@ -16,6 +18,8 @@ pub struct BlackBox<A>(pub Vec<A>);
 pub struct BlackBoxes<E, A> {
     env: E,
     agents: Vec<A>,
+    /// Measured when observation noise is first asked for.
+    blur: OnceLock<Result<Blur, RunError>>,
 }
 
 impl<E, A> Behaviour<E> for BlackBox<A>
@@ -32,6 +36,7 @@ where
         Ok(BlackBoxes {
             env: env.clone(),
             agents: self.0.clone(),
+            blur: OnceLock::new(),
         })
     }
 }
@@ -69,7 +74,7 @@ impl<E: Env, A: Agent> Episode<E, A> {
     }
 }
 
-impl<E: Env + Clone, A: Agent + Clone> BlackBoxes<E, A> {
+impl<E: Env + Clone + Send, A: Agent + Clone> BlackBoxes<E, A> {
     fn begin(
         &self,
         errors: Errors,
@@ -81,9 +86,15 @@ impl<E: Env + Clone, A: Agent + Clone> BlackBoxes<E, A> {
             env.reset(Some(own.purpose("world").seed()));
             // Blocks start at different agents, so that all of a large population get to play.
             let agent = self.agents[(stream.word() as usize + number) % self.agents.len()].clone();
-            let dose = Dose::new(errors, env.tick_ms())?;
+            let dose = Dose::beside_blur(errors, env.tick_ms())?;
+            let mut agent = Perturbed::new(agent, env.action_space(), dose, own);
+            if errors.observation > 0.0 {
+                let measure = || Blur::measure(&mut Many(vec![self.env.clone()]));
+                let blur = self.blur.get_or_init(measure).clone()?;
+                agent = agent.blurred(blur.times(errors.observation));
+            }
             Ok(Episode {
-                agent: Perturbed::new(agent, env.action_space(), dose, own),
+                agent,
                 observation: vec![0.0; env.observation_space().dimensions()],
                 ending: None,
                 env,
@@ -138,11 +149,7 @@ where
                 (trace.time.len() as f64 * tick) as f32,
                 episode.env.position(),
             );
-            let values = match action {
-                Action::Discrete(number) => vec![number as f32],
-                Action::Continuous(values) => values,
-            };
-            for (index, value) in values.into_iter().enumerate() {
+            for (index, value) in action.into_numbers().into_iter().enumerate() {
                 trace
                     .actions
                     .entry(format!("action {index}"))

@@ -71,6 +71,16 @@ pub enum Action {
     Continuous(Vec<f32>),
 }
 
+impl Action {
+    /// As a [`VectorEnv`](crate::VectorEnv) takes it.
+    pub fn into_numbers(self) -> Vec<f32> {
+        match self {
+            Self::Discrete(number) => vec![number as f32],
+            Self::Continuous(values) => values,
+        }
+    }
+}
+
 /// What one step brought.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {

@@ -15,6 +15,10 @@ pub struct Errors {
     /// Discrete actions: the chance, each step, of a wrong or sticky one. Continuous actions: the
     /// standard deviation of an added error, as a share of half the action's range.
     pub noise: f64,
+    /// Standard deviation of an error on each observed number, as a multiple of that number's
+    /// typical change in one step. So 1 misleads about as much as seeing one step late.
+    #[serde(default)]
+    pub observation: f64,
 }
 
 impl Errors {
@@ -23,6 +27,7 @@ impl Errors {
         delay: 0.0,
         pause: 0.0,
         noise: 0.0,
+        observation: 0.0,
     };
 
     /// One kind of error alone.
@@ -33,8 +38,20 @@ impl Errors {
             ErrorKind::Reaction => errors.delay = amount,
             ErrorKind::Execution => errors.pause = amount,
             ErrorKind::Noise => errors.noise = amount,
+            ErrorKind::Observation => errors.observation = amount,
         }
         errors
+    }
+
+    /// Every amount multiplied. Noise goes no higher than 1.
+    pub fn times(self, factor: f64) -> Self {
+        Self {
+            timing: self.timing * factor,
+            delay: self.delay * factor,
+            pause: self.pause * factor,
+            noise: (self.noise * factor).min(1.0),
+            observation: self.observation * factor,
+        }
     }
 }
 
@@ -47,7 +64,10 @@ pub enum ErrorKind {
     /// Delay of execution: pausing before an action. This is the delay of an agent that follows
     /// a script, on which an old observation has no effect.
     Execution,
+    /// Of actions.
     Noise,
+    /// Noise on what the agent sees.
+    Observation,
 }
 
 impl ErrorKind {
@@ -57,6 +77,7 @@ impl ErrorKind {
             Self::Timing => "timing",
             Self::Reaction | Self::Execution => "delay",
             Self::Noise => "noise",
+            Self::Observation => "observation",
         }
     }
 }
@@ -90,8 +111,8 @@ impl Skill {
         Errors {
             timing,
             delay,
-            pause: 0.0,
             noise,
+            ..Errors::NONE
         }
     }
 }

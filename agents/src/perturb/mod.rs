@@ -1,9 +1,15 @@
 //! Timing errors, delay and noise. The rules in [`rules`] are the only ones: [`Perturbed`] wraps
-//! them around any agent, and the players that run in kernels call them directly.
+//! them around any agent, [`Erring`] around any vector of worlds, and the players that run in
+//! kernels call them directly.
 
+mod blur;
+mod erring;
+mod lapses;
 pub mod rules;
 mod wrapper;
 
+pub use blur::Blur;
+pub use erring::Erring;
 pub use rules::Dose;
 pub use wrapper::Perturbed;
 
@@ -16,8 +22,13 @@ const MAX_TICKS: f64 = 1024.0;
 const MAX_PAUSE: f64 = 1_048_576.0;
 
 impl Dose {
-    /// Converts amounts into ticks. Without a tick length, they are in ticks already.
+    /// Converts amounts into ticks. Without a tick length, they are in ticks already. Observation
+    /// noise is no part of a dose, and is refused here so that nobody loses it unawares.
     pub fn new(errors: Errors, tick_ms: Option<f64>) -> Result<Self, RunError> {
+        if errors.observation != 0.0 {
+            let message = "this player cannot be given observation noise";
+            return Err(RunError(message.into()));
+        }
         let ticks = |name: &str, amount: f64, most: f64| {
             let ticks = amount / tick_ms.unwrap_or(1.0);
             let message = format!("{name} is {amount}; it must be from 0 to {most} steps");
@@ -39,6 +50,17 @@ impl Dose {
             noise: (errors.noise * 65536.0).round() as i32,
             mask: (2 * lag as u32 + 1).next_power_of_two() as i32 - 1,
         })
+    }
+
+    /// The dose for a player whose observation noise comes from a [`Blur`].
+    pub fn beside_blur(errors: Errors, tick_ms: Option<f64>) -> Result<Self, RunError> {
+        let (observation, mut rest) = (errors.observation, errors);
+        if !(0.0..f64::INFINITY).contains(&observation) {
+            let message = format!("observation noise is {observation}; it must be 0 or more");
+            return Err(RunError(message));
+        }
+        rest.observation = 0.0;
+        Self::new(rest, tick_ms)
     }
 
     /// The length of the queue that the rules keep their state in. It starts as zeros.

@@ -28,6 +28,7 @@ pub mod channel {
     pub const AGE: u32 = 2;
     pub const PAUSE: u32 = 3;
     pub const NOISE: u32 = 4;
+    pub const BLUR: u32 = 6;
     pub const FREE: u32 = 8;
 }
 

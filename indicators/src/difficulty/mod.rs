@@ -183,6 +183,7 @@ impl Measurement for Sampling {
             ErrorKind::Reaction => (self.unit, "age of what the player sees"),
             ErrorKind::Execution => (self.unit, "mean pause before each action"),
             ErrorKind::Noise => (Scalar::SHARE, "share of wrong or sticky actions"),
+            ErrorKind::Observation => ("×", "noise on what the player sees"),
         };
         for ladder in &self.ladders {
             let (name, (unit, what)) = (ladder.kind.name(), described(ladder));
