@@ -2,8 +2,8 @@
 
 use clap::{Args, ValueEnum};
 use miette::{IntoDiagnostic, Result};
-use seta_envs::platformer::{Legend, Physics};
-use seta_envs::{InputError, read_text};
+use seta_envs::InputError;
+use seta_envs::platformer::{self, Legend, Physics};
 use seta_experiments::Device;
 use std::path::{Path, PathBuf};
 
@@ -63,20 +63,6 @@ pub struct World {
 
 impl World {
     pub fn load(&self) -> Result<(Physics, Legend), InputError> {
-        let (file, text) = source(&self.physics, "")?;
-        let physics = Physics::parse(&file, &text)?;
-        let (file, text) = source(&self.legend, Legend::DEFAULT_TOML)?;
-        let legend = Legend::parse(&file, &text, &physics)?;
-        Ok((physics, legend))
+        platformer::load(&self.physics, &self.legend)
     }
-}
-
-/// The name and the text of what a flag points to.
-fn source(path: &Path, default: &str) -> Result<(String, String), InputError> {
-    let name = path.display().to_string();
-    let text = match name.to_lowercase().as_str() {
-        "default" | "mario" => default.to_owned(),
-        _ => read_text(path)?.1,
-    };
-    Ok((name, text))
 }

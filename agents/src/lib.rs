@@ -13,7 +13,9 @@ pub mod patrol;
 pub mod perturb;
 pub mod platformer;
 pub mod qd;
+mod troupe;
 
 pub use black_box::{BlackBox, BlackBoxes};
 pub use device::Device;
 pub use many::Many;
+pub use troupe::{Actor, Task, Troupe};

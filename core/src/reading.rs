@@ -87,6 +87,8 @@ impl Scalar {
     pub const SHARE: &str = "share";
     /// The unit of whole numbers.
     pub const COUNT: &str = "count";
+    /// The unit of multiples.
+    pub const TIMES: &str = "×";
 }
 
 /// Which way a scalar moves as a scenario gets harder.

@@ -30,16 +30,24 @@ pub enum Subject {
     Patrols,
     /// Patrols of one site, only drawn. They have no rank, and their status means nothing.
     Preview,
+    /// Worlds of the user's own, which have no picture.
+    Environments,
 }
 
 impl Subject {
-    pub const ALL: [Self; 3] = [Self::Levels, Self::Patrols, Self::Preview];
+    pub const ALL: [Self; 4] = [
+        Self::Levels,
+        Self::Patrols,
+        Self::Preview,
+        Self::Environments,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Levels => "levels",
             Self::Patrols => "patrols",
             Self::Preview => "preview",
+            Self::Environments => "environments",
         }
     }
 }
@@ -68,7 +76,7 @@ pub struct Record {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Status {
-    /// A solution was found and replayed.
+    /// A solution was found and replayed, or the player mostly succeeds when it makes no errors.
     Solved,
     /// It is proven that there is none.
     Unsolvable,

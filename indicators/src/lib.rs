@@ -3,4 +3,4 @@
 mod difficulty;
 pub mod intrusion;
 
-pub use difficulty::{Curves, Difficulty};
+pub use difficulty::{Curves, Difficulty, Tolerances};

@@ -62,7 +62,7 @@ fn number(value: f64, unit: &str) -> String {
         return format!("{:.1}", shown.min(99.9));
     }
     let decimals = match (unit, shown.abs()) {
-        ("", ..9.995) => 2,
+        ("" | "steps" | Scalar::TIMES, ..9.995) => 2,
         ("", ..99.95) => 1,
         (Scalar::COUNT, _) | (_, 0.0) => 0,
         (_, ..9.95) => 1,
@@ -87,6 +87,15 @@ pub fn rank(record: &Record) -> String {
         (None, _) => "–".into(),
         (Some(rank), None) => rank.to_string(),
         (Some(rank), Some(_)) => format!("{rank}="),
+    }
+}
+
+/// What one record is.
+pub fn noun(subject: Subject) -> &'static str {
+    match subject {
+        Subject::Levels => "level",
+        Subject::Environments => "environment",
+        Subject::Patrols | Subject::Preview => "patrol",
     }
 }
 

@@ -1,7 +1,7 @@
 //! A study as one JSON document. A number that is not finite becomes `null`.
 
-use crate::readings;
 use crate::site::{self, Site};
+use crate::{format, readings};
 use serde_json::{Map, Value as Json, json};
 use seta_core::{Estimate, Reading, Record, Role, Scalar, Spot, Study, Subject, Track, Value};
 
@@ -34,14 +34,17 @@ pub fn json(study: &Study) -> Json {
     let scalars = readings::distinct(study, Reading::scalar);
     let measured = scalars.iter().map(|(reading, _)| reading.name.as_str());
     let records = study.records.iter();
-    if study.subject == Subject::Levels {
-        let names: Vec<&str> = measured.chain(OF_LEVELS).collect();
-        document["levels"] = records.map(|record| level(record, &names)).collect();
-    } else {
-        let names: Vec<&str> = measured.chain(OF_PATROLS).collect();
-        let patrols = records.map(|record| patrol(record, study.subject, &names));
-        document["patrols"] = patrols.collect();
-    }
+    let promised = match study.subject {
+        Subject::Levels | Subject::Environments => OF_LEVELS,
+        Subject::Patrols | Subject::Preview => OF_PATROLS,
+    };
+    let names: Vec<&str> = measured.chain(promised).collect();
+    let records = records.map(|record| match study.subject {
+        Subject::Levels => level(record, &names),
+        Subject::Environments => environment(record, &names),
+        Subject::Patrols | Subject::Preview => patrol(record, study.subject, &names),
+    });
+    document[format!("{}s", format::noun(study.subject))] = records.collect();
     document
 }
 
@@ -60,6 +63,13 @@ fn level(record: &Record, scalars: &[&str]) -> Json {
     nest(&mut level, "hotspots", hotspots.collect());
     measures(&mut level, record, scalars);
     level.into()
+}
+
+fn environment(record: &Record, scalars: &[&str]) -> Json {
+    let mut environment = identity(record);
+    nest(&mut environment, "status", json!(record.status.name()));
+    measures(&mut environment, record, scalars);
+    environment.into()
 }
 
 fn patrol(record: &Record, subject: Subject, scalars: &[&str]) -> Json {

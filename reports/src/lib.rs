@@ -35,6 +35,7 @@ pub fn write_all(study: &Study, folder: &Path) -> Result<(), ReportError> {
     let routes = || Ok(format!("{}\n", geojson::routes(study)));
     match study.subject {
         Subject::Levels => write("hotspots.csv", sheets::hotspots(study))?,
+        Subject::Environments => {}
         Subject::Patrols => {
             write("intruders.csv", sheets::intruders(study))?;
             write("routes.geojson", routes())?;

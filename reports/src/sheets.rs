@@ -11,7 +11,8 @@ type Row = Vec<String>;
 pub fn ranking(study: &Study) -> Drawn {
     let scalars = readings::distinct(study, Reading::scalar);
     let of_levels = study.subject == Subject::Levels;
-    let status = if of_levels { "status" } else { "verdict" };
+    let of_patrols = study.subject == Subject::Patrols;
+    let status = if of_patrols { "verdict" } else { "status" };
     let mut header = texts(&format!("rank,name,path,{status},tie_first,tie_last"));
     for (Reading { name, .. }, _) in &scalars {
         header.extend(["", ".low", ".high"].map(|end| text(&format!("{name}{end}"))));

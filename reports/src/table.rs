@@ -1,7 +1,7 @@
 //! The ranking as short cells, for a terminal.
 
 use crate::{format, readings};
-use seta_core::{Record, Study, Subject};
+use seta_core::{Reading, Record, Study, Subject};
 
 /// Every row is as long as the header, and no cell holds a control character.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -12,7 +12,7 @@ pub struct Table {
 
 pub fn table(study: &Study) -> Table {
     match study.subject {
-        Subject::Levels => levels(study),
+        Subject::Levels | Subject::Environments => levels(study),
         Subject::Patrols | Subject::Preview => patrols(study),
     }
 }
@@ -24,10 +24,17 @@ fn levels(study: &Study) -> Table {
         .map(|(reading, _)| reading)
         .partition(|reading| reading.name == study.ranked_by);
 
-    let lead = ranking.first().map_or("Status", |reading| &reading.label);
-    let mut header = vec!["#".to_owned(), "Level".to_owned(), lead.to_owned()];
-    header.extend(others.iter().map(|reading| reading.label.clone()));
-    header.push("Worst spot".into());
+    // A level's row must fit a terminal.
+    let heading = |reading: &&Reading| match study.subject {
+        Subject::Levels => reading.label.clone(),
+        _ => format::title(reading),
+    };
+    let lead = ranking.first().map_or("Status".to_owned(), heading);
+    let has_places = study.subject == Subject::Levels;
+    let noun = if has_places { "Level" } else { "Environment" };
+    let mut header = vec!["#".to_owned(), noun.to_owned(), lead];
+    header.extend(others.iter().map(heading));
+    header.extend(has_places.then(|| "Worst spot".into()));
 
     let row = |record: &Record| {
         let lead = lead_cell(study, record);
@@ -36,7 +43,7 @@ fn levels(study: &Study) -> Table {
             let scalar = readings::scalar(record, &reading.name);
             cells.push(scalar.map(format::value).unwrap_or_default());
         }
-        cells.push(format::worst_place(record));
+        cells.extend(has_places.then(|| format::worst_place(record)));
         printable(&cells)
     };
     Table {

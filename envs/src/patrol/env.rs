@@ -1,13 +1,12 @@
 //! The patrol world in the manner of Gymnasium.
 
+use super::looker::Looker;
 use super::sim::layout::{CELL, at, guard, status};
 use super::sim::{begin, pose_at, post_guards, step};
 use super::{Point, Pose, World, distance};
 use seta_core::{Action, Ending, Env, Space, Step, Stream};
 use std::sync::Arc;
 
-/// An intruder notices a guard or camera in its line of sight from this many times its range.
-const NOTICE: f64 = 2.0;
 /// How many numbers an observation has for the intruder, and for each guard and camera.
 const OWN: usize = 9;
 const EACH: usize = 7;
@@ -17,6 +16,7 @@ const CATCH_UP: i32 = 32;
 #[derive(Clone, Debug)]
 pub struct Intrusion {
     world: Arc<World>,
+    lookers: Arc<[Looker]>,
     /// The ticks within which an episode starts, and for which it then lasts.
     window: i32,
     stream: Stream,
@@ -27,7 +27,9 @@ pub struct Intrusion {
 
 impl Intrusion {
     pub fn new(world: Arc<World>) -> Self {
+        let lookers = (0..world.lookers()).map(|number| Looker::new(&world, number));
         let mut env = Self {
+            lookers: lookers.collect(),
             window: world.site.window_ticks(world.longest_round()),
             stream: Stream::new(0),
             key: 0,
@@ -58,21 +60,29 @@ impl Intrusion {
         self.state[at::TICK]
     }
 
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// Where a guard or camera is now.
+    pub fn pose(&self, looker: usize) -> Pose {
+        self.world.watchers[looker].poses[self.pose_number(looker)]
+    }
+
     /// It works on a copy of the words of a guard who wanders, which may be a leg or two behind.
-    fn pose(&self, watcher: usize) -> Pose {
-        let (mut schedule, mut own) = (self.world.schedule(watcher), [0; guard::WORDS]);
+    fn pose_number(&self, looker: usize) -> usize {
+        let (mut schedule, mut own) = (self.lookers[looker].schedule, [0; guard::WORDS]);
         if let Ok(slot) = usize::try_from(schedule.slot) {
             own.copy_from_slice(&self.guards[slot..][..guard::WORDS]);
             schedule.slot = 0;
         }
-        let pose = pose_at(
+        pose_at(
             self.world.words(),
             &schedule,
             &mut own,
             self.key,
             self.tick(),
-        );
-        self.world.watchers[watcher].poses[pose as usize]
+        ) as usize
     }
 
     fn catch_up(&mut self) {
@@ -109,7 +119,7 @@ impl World {
 
 impl Env for Intrusion {
     fn observation_space(&self) -> Space {
-        let count = OWN + EACH * self.world.lookers();
+        let count = OWN + EACH * self.lookers.len();
         Space::Box {
             low: vec![-1.0; count],
             high: vec![1.0; count],
@@ -176,36 +186,32 @@ impl Env for Intrusion {
         let (site, own) = (&self.world.site, self.at());
         let ground = &site.ground;
         let size = ground.width.max(ground.height) as f64;
-        let toward = |to: Point| [0, 1].map(|axis| (to[axis] - own[axis]) / size);
-        let nearest = |places: &mut dyn Iterator<Item = Point>| {
-            let nearest = places.min_by(|&a, &b| distance([own, a]).total_cmp(&distance([own, b])));
-            toward(nearest.unwrap_or(own))
-        };
-        let target = nearest(&mut site.targets.iter().map(|target| target.at));
-        let exit = nearest(&mut site.exits.iter().map(|exit| exit.at));
-        let flags =
-            [at::HELD, at::BUMPS, at::ESCAPING].map(|word| f64::from(self.state[word].min(1)));
-        let places = [own.map(|part| part / size), target, exit];
-        let write = |into: &mut [f32], values: &mut dyn Iterator<Item = f64>| {
-            into.iter_mut()
-                .zip(values)
-                .for_each(|(into, value)| *into = value as f32);
-        };
+        let toward = |to: Point| [0, 1].map(|axis| ((to[axis] - own[axis]) / size) as f32);
+        let target = nearest(own, site.targets.iter().map(|target| target.at));
+        let exit = nearest(own, site.exits.iter().map(|exit| exit.at));
+        let places = [
+            own.map(|part| (part / size) as f32),
+            toward(target),
+            toward(exit),
+        ];
+        let flags = [at::HELD, at::BUMPS, at::ESCAPING].map(|word| self.state[word].min(1) as f32);
         observation.fill(0.0);
-        write(observation, &mut places.into_iter().flatten().chain(flags));
+        let (of_own, of_lookers) = observation.split_at_mut(OWN);
+        let (of_places, of_flags) = of_own.split_at_mut(OWN - flags.len());
+        of_places.copy_from_slice(places.as_flattened());
+        of_flags.copy_from_slice(&flags);
 
-        for (number, slot) in observation[OWN..].chunks_mut(EACH).enumerate() {
-            let (watcher, pose) = (&self.world.watchers[number], self.pose(number));
-            let (at, range) = (pose.at.map(f64::from), watcher.range / ground.metres);
-            if distance([own, at]) <= NOTICE * range
-                && ground
-                    .line(own, at)
-                    .all(|cell| !ground.terrain(cell).stops_sight)
-            {
-                let ([x, y], (sin, cos)) =
-                    (toward(at), f64::from(pose.facing).to_radians().sin_cos());
-                let shape = [(watcher.fov / 360.0).min(1.0), (range / size).min(1.0)];
-                write(slot, &mut [1.0, x, y, sin, -cos].into_iter().chain(shape));
+        let slots = of_lookers.as_chunks_mut::<EACH>().0.iter_mut();
+        for (number, (slot, looker)) in slots.zip(&*self.lookers).enumerate() {
+            if !looker.may_be_noticed_from(own) {
+                continue;
+            }
+            let pose = self.pose_number(number);
+            let at = self.world.watchers[number].poses[pose].at.map(f64::from);
+            let is_clear = |cell| !ground.terrain(cell).stops_sight;
+            if distance([own, at]) <= looker.reach && ground.line(own, at).all(is_clear) {
+                let ([x, y], [right, down]) = (toward(at), looker.directions[pose]);
+                *slot = [1.0, x, y, right, down, looker.shape[0], looker.shape[1]];
             }
         }
     }
@@ -213,4 +219,11 @@ impl Env for Intrusion {
     fn position(&self) -> [f32; 2] {
         self.at().map(|part| part as f32)
     }
+}
+
+/// `from` itself if there are no places.
+fn nearest(from: Point, places: impl Iterator<Item = Point>) -> Point {
+    let places = places.map(|place| (distance([from, place]), place));
+    let nearest = places.min_by(|a, b| a.0.total_cmp(&b.0));
+    nearest.map_or(from, |(_, place)| place)
 }

@@ -6,6 +6,7 @@ mod clock;
 mod env;
 mod film;
 mod ground;
+mod looker;
 mod picture;
 mod read;
 mod rota;

@@ -3,25 +3,38 @@
 use super::Stage;
 use super::sim::hero::load_hero;
 use super::sim::layout::*;
+use super::window::{Backdrop, WINDOW};
 use seta_core::{Action, Env, Space, Step};
+use std::sync::Arc;
 
-/// The side of the square of tiles that is observed, and the count of sprites.
-const WINDOW: i32 = 15;
+/// How many sprites are observed.
 const NEAREST: usize = 8;
 const PLAYER: usize = 8;
 const PER_SPRITE: usize = 4;
-const OBSERVED: usize = PLAYER + NEAREST * PER_SPRITE + (WINDOW * WINDOW) as usize;
+const OBSERVED: usize = PLAYER + NEAREST * PER_SPRITE + WINDOW * WINDOW;
 
 #[derive(Clone, Debug)]
 pub struct Platformer {
     stage: Stage,
+    backdrop: Arc<Backdrop>,
     state: Vec<i32>,
 }
 
 impl Platformer {
     pub fn new(stage: Stage) -> Self {
-        let state = stage.start();
-        Self { stage, state }
+        Self {
+            state: stage.start(),
+            backdrop: Backdrop::new(&stage).into(),
+            stage,
+        }
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    pub fn state(&self) -> &[i32] {
+        &self.state
     }
 }
 
@@ -64,8 +77,8 @@ impl Env for Platformer {
     }
 
     fn observe(&self, observation: &mut [f32]) {
-        let (words, rules, state) = (self.stage.words(), &self.stage.rules, &self.state[..]);
-        let hero = load_hero(rules, state);
+        let state = &self.state[..];
+        let hero = load_hero(&self.stage.rules, state);
         let (x, y) = (hero.body.x, hero.body.y);
         let (player, rest) = observation.split_at_mut(PLAYER);
         let (sprites, grid) = rest.split_at_mut(NEAREST * PER_SPRITE);
@@ -80,23 +93,31 @@ impl Env for Platformer {
             state[at::SIZE] as f32,
         ]);
 
-        let mut nearest: Vec<_> = self.stage.sprites(state).collect();
-        nearest.sort_by_key(|sprite| (sprite.x - x).abs() + (sprite.y - y).abs());
-        sprites.fill(0.0);
-        for (seen, sprite) in sprites.chunks_mut(PER_SPRITE).zip(nearest) {
-            let (dx, dy) = (tiles(sprite.x - x), tiles(sprite.y - y));
-            seen.copy_from_slice(&[(sprite.kind + 1) as f32, dx, dy, sprite.facing as f32]);
-        }
-
-        let (left, top) = ((x >> TILE_BITS) - WINDOW / 2, (y >> TILE_BITS) - WINDOW / 2);
-        for (column, cells) in (left..).zip(grid.chunks_exact_mut(WINDOW as usize)) {
-            for (row, seen) in (top..).zip(cells) {
-                // Empty, a platform, or solid.
-                const SEEN: [f32; 4] = [0.0, 0.0, 1.0, 2.0];
-                let bits = cell_at(words, rules, state, column, row);
-                *seen = SEEN[(bits & (cell::STOPS_SIDE | cell::STOPS_FALL)) as usize];
+        // Sorted by insertion, which needs no allocation.
+        let sprites = sprites.as_chunks_mut::<PER_SPRITE>().0;
+        sprites.fill([0.0; PER_SPRITE]);
+        let mut distances = [i32::MAX; NEAREST];
+        for sprite in self.stage.sprites(state) {
+            let (dx, dy) = (sprite.x - x, sprite.y - y);
+            let mut distance = dx.abs() + dy.abs();
+            let mut seen = [
+                (sprite.kind + 1) as f32,
+                tiles(dx),
+                tiles(dy),
+                sprite.facing as f32,
+            ];
+            let place = distances.iter().take_while(|&&d| d <= distance).count();
+            for index in place..NEAREST {
+                std::mem::swap(&mut distances[index], &mut distance);
+                std::mem::swap(&mut sprites[index], &mut seen);
+                if distance == i32::MAX {
+                    break;
+                }
             }
         }
+
+        let centre = [x >> TILE_BITS, y >> TILE_BITS];
+        self.backdrop.write(&self.stage, state, centre, grid);
     }
 
     fn position(&self) -> [f32; 2] {

@@ -6,16 +6,19 @@
 mod env;
 mod legend;
 mod level;
+mod load;
 mod packing;
 mod physics;
 mod picture;
 mod recording;
 pub mod sim;
 mod stage;
+mod window;
 
 pub use env::Platformer;
 pub use legend::Legend;
 pub use level::Level;
+pub use load::load;
 pub use physics::Physics;
 pub use recording::{Frame, parse_inputs};
 pub use stage::Stage;

@@ -1,8 +1,8 @@
-//! One kind of error alone, at rising amounts: its curve, and the amount that halves success.
+//! One kind of error, or one mix, at rising amounts: its curve, and the amount that halves success.
 
 use super::Curves;
 use super::survival::Survival;
-use seta_core::{Curve, ErrorKind, Errors, Estimate, Stream};
+use seta_core::{Curve, ErrorKind, Errors, Estimate, Scalar, Stream};
 use std::collections::BTreeMap;
 use std::f64::consts::LN_2;
 use std::ops::RangeInclusive;
@@ -13,23 +13,58 @@ const RUNGS: RangeInclusive<i32> = -12..=6;
 const FINE_BLOCKS: usize = 12;
 const FINE_RUNGS: RangeInclusive<i32> = -5..=3;
 
+/// The errors that a ladder raises.
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub name: &'static str,
+    pub unit: &'static str,
+    /// What an amount is, in words.
+    pub what: &'static str,
+    pub per_unit: Errors,
+    /// The amount that is tried first.
+    pub base: f64,
+}
+
+impl Axis {
+    pub fn of(kind: ErrorKind, time_unit: &'static str, base: f64) -> Self {
+        let (unit, what) = match kind {
+            ErrorKind::Timing => (time_unit, "deviation of the timing of each press"),
+            ErrorKind::Reaction => (time_unit, "age of what the player sees"),
+            ErrorKind::Execution => (time_unit, "mean pause before each action"),
+            ErrorKind::Noise => (Scalar::SHARE, "share of wrong or sticky actions"),
+            ErrorKind::Observation => (
+                Scalar::TIMES,
+                "noise on what the player sees (in multiples of its change in a step)",
+            ),
+        };
+        Self {
+            name: kind.name(),
+            unit,
+            what,
+            per_unit: Errors::only(kind, 1.0),
+            base,
+        }
+    }
+}
+
 pub(super) struct Ladder {
-    pub kind: ErrorKind,
-    base: f64,
+    pub axis: Axis,
     stream: Stream,
     pub rungs: BTreeMap<i32, Survival>,
     /// Whether the rungs around the tolerance are still to be filled in.
     refine: bool,
+    /// Blocks for each rung that bears on the tolerance or its interval; 0 for no such care.
+    pub close_blocks: usize,
 }
 
 impl Ladder {
-    pub fn new(kind: ErrorKind, base: f64, curves: Curves, stream: Stream) -> Self {
+    pub fn new(axis: Axis, curves: Curves, stream: Stream) -> Self {
         let mut ladder = Self {
-            kind,
-            base,
-            stream: stream.purpose(kind.name()),
+            axis,
+            stream: stream.purpose(axis.name),
             rungs: BTreeMap::new(),
             refine: curves == Curves::Fine,
+            close_blocks: 0,
         };
         ladder.want(0, 1);
         ladder
@@ -37,7 +72,7 @@ impl Ladder {
 
     /// To three digits.
     fn amount(&self, rung: i32) -> f64 {
-        let exact = self.base * 2f64.powf(f64::from(rung) / 2.0);
+        let exact = self.axis.base * 2f64.powf(f64::from(rung) / 2.0);
         let scale = 10f64.powf(2.0 - exact.log10().floor());
         ((exact * scale).round() / scale * 1e9).round() / 1e9
     }
@@ -45,7 +80,7 @@ impl Ladder {
     /// Every rung meets the same luck, which keeps the curve smooth.
     fn want(&mut self, rung: i32, blocks: usize) {
         let rung = rung.clamp(*RUNGS.start(), *RUNGS.end());
-        let new = Survival::new(Errors::only(self.kind, self.amount(rung)), self.stream, 0);
+        let new = Survival::new(self.axis.per_unit.times(self.amount(rung)), self.stream, 0);
         let survival = self.rungs.entry(rung).or_insert(new);
         survival.wanted = survival.wanted.max(blocks);
     }
@@ -74,6 +109,19 @@ impl Ladder {
                 .chain([lowest, highest]);
             all.for_each(|rung| self.want(rung, FINE_BLOCKS));
         }
+        let settled = self.rungs.values().all(|s| s.blocks() >= s.wanted);
+        if settled && self.close_blocks > 0 {
+            let unsure = tried
+                .iter()
+                .filter(|(_, h)| (h.low..h.high).contains(&LN_2));
+            let around = past.map(|past| [tried[past].0 - 1, tried[past].0]);
+            for rung in unsure
+                .map(|&(rung, _)| rung)
+                .chain(around.into_iter().flatten())
+            {
+                self.want(rung, self.close_blocks);
+            }
+        }
     }
 
     fn points(&self, flawless: &Survival, of: fn(&Survival) -> Estimate) -> Vec<(f64, Estimate)> {
@@ -81,9 +129,9 @@ impl Ladder {
         [(0.0, of(flawless))].into_iter().chain(rungs).collect()
     }
 
-    pub fn curve(&self, flawless: &Survival, unit: &str) -> Curve {
+    pub fn curve(&self, flawless: &Survival) -> Curve {
         Curve {
-            unit: unit.to_owned(),
+            unit: self.axis.unit.to_owned(),
             points: self.points(flawless, Survival::rate),
         }
     }

@@ -3,8 +3,11 @@
 mod ladder;
 mod places;
 mod survival;
+mod tolerances;
 
-use ladder::Ladder;
+pub use tolerances::Tolerances;
+
+use ladder::{Axis, Ladder};
 use serde::Serialize;
 use seta_core::{
     BLOCK, ErrorKind, Errors, Estimate, Harder, Measurement, Metric, Population, Reading, RunError,
@@ -76,12 +79,11 @@ impl Metric for Difficulty {
         ];
         let ladders = ladders.into_iter().filter(|_| self.curves != Curves::Off);
         let ladders: Vec<_> = ladders
-            .map(|(kind, base)| Ladder::new(kind, base, self.curves, stream))
+            .map(|(kind, base)| Ladder::new(Axis::of(kind, unit, base), self.curves, stream))
             .collect();
         Box::new(Sampling {
             settings: *self,
             stream,
-            unit,
             skills,
             flawless: Survival::new(
                 Errors::NONE,
@@ -102,7 +104,6 @@ impl Difficulty {
 struct Sampling {
     settings: Difficulty,
     stream: Stream,
-    unit: &'static str,
     /// In the order of [`Skill::ALL`].
     skills: [Survival; 3],
     flawless: Survival,
@@ -136,6 +137,47 @@ impl Sampling {
             regular.wanted = (needed.min(affordable) as usize).min(settings.most_blocks());
         }
     }
+
+    /// The scalars and the curves.
+    fn figures(&self) -> Vec<Reading> {
+        let meaning = "−ln of the chance that the regular player clears it in one life: 0.7 is \
+                       one clear in 2, 2.3 is one in 10. It adds up along the way.";
+        let hazard = self.skills[Skill::Regular as usize].hazard();
+        let hazard = scalar(hazard, "", Harder::Higher);
+        let mut readings = vec![reading("difficulty", "difficulty", meaning, hazard)];
+        for (skill, survival) in Skill::ALL.map(Skill::name).into_iter().zip(&self.skills) {
+            let meaning = format!("The chance that the {skill} player clears it in one life.");
+            let rate = scalar(survival.rate(), Scalar::SHARE, Harder::Lower);
+            readings.push(reading(
+                &format!("clear_rate.{skill}"),
+                skill,
+                &meaning,
+                rate,
+            ));
+        }
+        for ladder in &self.ladders {
+            let Axis {
+                name, unit, what, ..
+            } = ladder.axis;
+            let meaning = format!(
+                "The {what} at which half of all tries fail, with no other error. Less is harder."
+            );
+            let tolerance = scalar(ladder.tolerance(&self.flawless), unit, Harder::Lower);
+            readings.push(reading(
+                &format!("tolerance.{name}"),
+                name,
+                &meaning,
+                tolerance,
+            ));
+        }
+        for ladder in &self.ladders {
+            let Axis { name, what, .. } = ladder.axis;
+            let meaning = format!("The clear rate against the {what}, with no other error.");
+            let curve = Value::Curve(ladder.curve(&self.flawless));
+            readings.push(reading(&format!("curves.{name}"), name, &meaning, curve));
+        }
+        readings
+    }
 }
 
 impl Measurement for Sampling {
@@ -154,52 +196,10 @@ impl Measurement for Sampling {
 
     fn readings(&self, population: &dyn Population) -> Result<Vec<Reading>, RunError> {
         let regular = &self.skills[Skill::Regular as usize];
-        let mut readings = Vec::new();
-        let mut add = |name: &str, label: &str, meaning: &str, value: Value| {
-            let (first, rest) = label.split_at(1);
-            readings.push(Reading {
-                name: name.to_owned(),
-                label: first.to_uppercase() + rest,
-                meaning: meaning.to_owned(),
-                value,
-            });
+        let mut readings = self.figures();
+        let mut add = |name, label, meaning, value| {
+            readings.push(reading(name, label, meaning, value));
         };
-
-        let meaning = "−ln of the chance that the regular player clears it in one life: 0.7 is \
-                       one clear in 2, 2.3 is one in 10. It adds up along the way.";
-        add(
-            "difficulty",
-            "difficulty",
-            meaning,
-            scalar(regular.hazard(), "", Harder::Higher),
-        );
-        for (skill, survival) in Skill::ALL.map(Skill::name).into_iter().zip(&self.skills) {
-            let meaning = format!("The chance that the {skill} player clears it in one life.");
-            let rate = scalar(survival.rate(), Scalar::SHARE, Harder::Lower);
-            add(&format!("clear_rate.{skill}"), skill, &meaning, rate);
-        }
-        let described = |ladder: &Ladder| match ladder.kind {
-            ErrorKind::Timing => (self.unit, "deviation of the timing of each press"),
-            ErrorKind::Reaction => (self.unit, "age of what the player sees"),
-            ErrorKind::Execution => (self.unit, "mean pause before each action"),
-            ErrorKind::Noise => (Scalar::SHARE, "share of wrong or sticky actions"),
-            ErrorKind::Observation => ("×", "noise on what the player sees"),
-        };
-        for ladder in &self.ladders {
-            let (name, (unit, what)) = (ladder.kind.name(), described(ladder));
-            let meaning = format!(
-                "The {what} at which half of all tries fail, with no other error. Less is harder."
-            );
-            let tolerance = scalar(ladder.tolerance(&self.flawless), unit, Harder::Lower);
-            add(&format!("tolerance.{name}"), name, &meaning, tolerance);
-        }
-        for ladder in &self.ladders {
-            let (name, (unit, what)) = (ladder.kind.name(), described(ladder));
-            let meaning = format!("The clear rate against the {what}, with no other error.");
-            let curve = Value::Curve(ladder.curve(&self.flawless, unit));
-            add(&format!("curves.{name}"), name, &meaning, curve);
-        }
-
         let map = places::heat_map(regular);
         let skills = |skill: Skill| self.skills[skill as usize].errors;
         let stream = self.stream.purpose("examples");
@@ -220,6 +220,16 @@ impl Measurement for Sampling {
             );
         }
         Ok(readings)
+    }
+}
+
+fn reading(name: &str, label: &str, meaning: &str, value: Value) -> Reading {
+    let (first, rest) = label.split_at(1);
+    Reading {
+        name: name.to_owned(),
+        label: first.to_uppercase() + rest,
+        meaning: meaning.to_owned(),
+        value,
     }
 }
 

@@ -40,7 +40,7 @@ pub fn of(study: &Study) -> Json {
     });
     data["pictures"] = pictures;
     data["records"] = records;
-    if study.subject != Subject::Levels {
+    if matches!(study.subject, Subject::Patrols | Subject::Preview) {
         add_site(&mut data, study);
     }
     data

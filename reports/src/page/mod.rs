@@ -6,7 +6,7 @@ mod packing;
 mod plan;
 mod scene;
 
-use crate::format::printable;
+use crate::format::{self, printable};
 use crate::{Drawn, json};
 use minijinja::{Environment, Value, context};
 use seta_core::{Study, Subject};
@@ -68,7 +68,7 @@ const SITE: Assets = Assets {
 
 pub fn render(study: &Study) -> Drawn {
     let (own, headline) = match study.subject {
-        Subject::Levels => (LEVELS, Vec::new()),
+        Subject::Levels | Subject::Environments => (LEVELS, Vec::new()),
         Subject::Patrols | Subject::Preview => (SITE, headline::of(study).into()),
     };
     // Without a `<`, no text can end the script element or open a comment in it.
@@ -78,6 +78,7 @@ pub fn render(study: &Study) -> Drawn {
     let first = study.records.first();
     let context = context! {
         subject => study.subject.name(),
+        noun => format::noun(study.subject),
         records => study.records.len(),
         ranked => study.records.iter().filter_map(|record| record.rank).count(),
         path => first.map_or_else(String::new, |record| printable(&record.path)),

@@ -22,9 +22,10 @@ pub fn draw(study: &Study) -> Drawn {
         .filter_map(|record| Some((record, readings::scalar(record, &study.ranked_by)?)))
         .collect();
     let scalars = readings::scalars(study);
-    let (noun, first) = match study.subject {
-        Subject::Levels => ("level", "easiest"),
-        Subject::Patrols | Subject::Preview => ("patrol", "best"),
+    let noun = format::noun(study.subject);
+    let first = match study.subject {
+        Subject::Levels | Subject::Environments => "easiest",
+        Subject::Patrols | Subject::Preview => "best",
     };
     let Some((reading, scalar)) = scalars.first().filter(|_| !rows.is_empty()) else {
         let excuse = format!("No {noun} could be ranked.");
