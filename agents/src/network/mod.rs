@@ -1,8 +1,12 @@
 //! Trained networks, without what trained them: in floats, in files, and in integers for episodes.
 
+mod file;
 mod float;
 pub mod kernel;
+mod policy;
 mod quantised;
 
+pub use file::WeightFile;
 pub use float::{Activation, Layer, Network};
+pub use policy::Policy;
 pub use quantised::Quantised;

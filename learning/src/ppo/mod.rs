@@ -1,0 +1,238 @@
+//! Proximal policy optimisation, with Stable-Baselines3 as the reference.
+//!
+//! burn runs the layers, on the CPU or a GPU. Sampling, the loss and Adam touch few numbers, and
+//! run on the host for every device.
+
+mod activation;
+mod adam;
+mod checkpoint;
+mod head;
+mod loss;
+mod model;
+mod passes;
+mod play;
+mod processor;
+mod progress;
+mod rollout;
+mod scaling;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod warm;
+mod worlds;
+
+pub use checkpoint::{Checkpoint, write_whole};
+pub use progress::Progress;
+pub use settings::Settings;
+
+use adam::Adam;
+use loss::{Loss, Losses};
+use model::{Model, Part};
+use passes::Loaded;
+use processor::Processor;
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::seq::SliceRandom;
+use rollout::Rollout;
+use scaling::{ObservationScale, RewardScale};
+use serde::{Deserialize, Serialize};
+use seta_agents::Device;
+use seta_agents::network::{Network, Policy};
+use seta_core::{RunError, Stream, VectorEnv};
+use worlds::Worlds;
+
+/// A run of training. Its results depend on its settings, worlds, seed and device, and not on
+/// threads or on whether it was resumed.
+pub struct Trainer<V> {
+    world: String,
+    state: State,
+    model: Model,
+    adam: Adam,
+    worlds: Worlds<V>,
+    rollout: Rollout,
+    processor: Processor,
+    /// An update stopped halfway.
+    broken: bool,
+}
+
+/// What a checkpoint holds in words rather than arrays.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct State {
+    settings: Settings,
+    seed: u64,
+    steps: u64,
+    observations: Option<ObservationScale>,
+    rewards: Option<RewardScale>,
+}
+
+impl State {
+    fn stream(&self, purpose: &str) -> Stream {
+        Stream::new(self.seed).purpose("ppo").purpose(purpose)
+    }
+}
+
+impl<V: VectorEnv> Trainer<V> {
+    /// `world` is a name with a version, such as `platformer-v1`. It goes into the weights.
+    pub fn new(
+        settings: Settings,
+        world: &str,
+        envs: V,
+        seed: u64,
+        device: &Device,
+    ) -> Result<Self, RunError> {
+        let state = State {
+            settings,
+            seed,
+            steps: 0,
+            observations: None,
+            rewards: None,
+        };
+        let mut trainer = Self::idle(state, world, envs, device)?;
+        if trainer.state.settings.normalise {
+            trainer.state.observations = Some(ObservationScale::new(trainer.worlds.seen()));
+            trainer.state.rewards = Some(RewardScale::new(trainer.worlds.slots()));
+        }
+        trainer.worlds.replay()?;
+        Ok(trainer)
+    }
+
+    /// With fresh weights, and no episode under way.
+    fn idle(state: State, world: &str, envs: V, device: &Device) -> Result<Self, RunError> {
+        let settings = &state.settings;
+        settings.check()?;
+        let worlds = Worlds::new(envs, state.stream("episodes"))?;
+        let (seen, actions) = (worlds.seen(), &worlds.action_space);
+        let model = Model::new(settings, seen, actions, state.stream("weights"));
+        Ok(Self {
+            world: world.to_owned(),
+            adam: Adam::new(model.parameters.len()),
+            rollout: Rollout::new(worlds.slots(), settings.horizon, seen, actions.dimensions())?,
+            processor: Processor::new(device),
+            broken: false,
+            state,
+            model,
+            worlds,
+        })
+    }
+
+    /// Plays one rollout and learns from it. After an error the run can be neither continued nor
+    /// saved, so its last checkpoint stays.
+    pub fn update(&mut self) -> Result<Progress, RunError> {
+        self.check_whole()?;
+        self.broken = true;
+        let played = self.play()?;
+        let (learning_rate, clip) = self.state.settings.annealed(self.state.steps);
+        let losses = self.learn(learning_rate, clip)?;
+        self.broken = false;
+
+        let samples = self.rollout.samples.len();
+        self.state.steps += samples as u64;
+        let count = (samples * self.state.settings.epochs) as f64;
+        Ok(Progress {
+            steps: self.state.steps,
+            policy_loss: losses.policy / count,
+            value_loss: losses.value / count,
+            entropy: losses.entropy / count,
+            kl: losses.kl / count,
+            clipped: losses.clipped / count,
+            learning_rate,
+            ..played
+        })
+    }
+
+    fn learn(&mut self, rate: f64, clip: f64) -> Result<Losses, RunError> {
+        let (settings, steps) = (&self.state.settings, self.state.steps);
+        let mut luck = generator(self.state.stream("minibatches").number(steps));
+        let mut order: Vec<_> = (0..self.rollout.samples.len() as u32).collect();
+        let (mut gradient, mut losses) = (Vec::new(), Losses::default());
+        for _ in 0..settings.epochs {
+            order.shuffle(&mut luck);
+            for minibatch in order.chunks(settings.minibatch) {
+                let loss = Loss {
+                    loaded: Loaded::new(&self.model, &self.processor),
+                    rollout: &self.rollout,
+                    settings,
+                    clip: clip as f32,
+                };
+                losses = losses + loss.gradient(minibatch, &mut gradient)?;
+                let parameters = &mut self.model.parameters;
+                if !(self.adam).step(parameters, &gradient, rate, settings.gradient_norm) {
+                    return Err(diverged("the gradient of the loss", steps));
+                }
+            }
+        }
+        match worlds::all_finite(&self.model.parameters) {
+            true => Ok(losses),
+            false => Err(diverged("a weight", steps)),
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.state.steps >= self.state.settings.steps
+    }
+
+    /// The steps so far, over all slots.
+    pub fn steps(&self) -> u64 {
+        self.state.steps
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.state.settings
+    }
+
+    /// Changes the length of the run. What is annealed follows the new length from here on.
+    pub fn set_total_steps(&mut self, steps: u64) {
+        self.state.settings.steps = steps.max(1);
+    }
+
+    pub fn envs(&self) -> &V {
+        &self.worlds.envs
+    }
+
+    /// For changes between updates, such as a curriculum's. A checkpoint does not hold them.
+    pub fn envs_mut(&mut self) -> &mut V {
+        &mut self.worlds.envs
+    }
+
+    pub fn policy(&self) -> Policy {
+        Policy {
+            network: self.export(Part::Policy),
+            actions: self.worlds.action_space.clone(),
+            world: self.world.clone(),
+            log_std: self.model.log_std().to_vec(),
+        }
+    }
+
+    /// From an observation to the return that it promises, in scaled rewards under `normalise`.
+    pub fn value(&self) -> Network {
+        self.export(Part::Value)
+    }
+
+    fn export(&self, part: Part) -> Network {
+        let mut network = self.model.network(part);
+        if let Some(scale) = &self.state.observations {
+            scale.fold_into(&mut network);
+        }
+        network
+    }
+
+    fn check_whole(&self) -> Result<(), RunError> {
+        let stopped = "this run stopped within an update; resume it from its last checkpoint";
+        match self.broken {
+            true => Err(RunError(stopped.into())),
+            false => Ok(()),
+        }
+    }
+}
+
+/// For the many draws of one piece of work.
+fn generator(stream: Stream) -> Xoshiro256PlusPlus {
+    Xoshiro256PlusPlus::seed_from_u64(stream.seed())
+}
+
+fn diverged(what: &str, steps: u64) -> RunError {
+    RunError(format!(
+        "training diverged after {steps} steps: {what} is NaN or infinite; lower `learning_rate`, \
+         or set `normalise` if observations or rewards are large"
+    ))
+}
