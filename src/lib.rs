@@ -6,6 +6,7 @@ mod patrol;
 mod rank;
 mod replay;
 mod report;
+mod train;
 
 use clap::{Parser, Subcommand};
 use miette::{IntoDiagnostic, Result};
@@ -28,6 +29,8 @@ enum Command {
     Rank(rank::Rank),
     /// Compare the patrols of a site, and show where and when each one leaks
     Patrol(patrol::Patrol),
+    /// Train a player by PPO, with checkpoints and learning curves
+    Train(Box<train::Train>),
     /// Play recorded inputs on a level, and print the player's state in each frame
     Replay(replay::Replay),
     /// Draw the report, plots and tables again from a stored result
@@ -53,6 +56,7 @@ fn run(Cli { command, common }: Cli) -> Result<u8> {
     match command {
         Command::Rank(rank) => rank.run(&common),
         Command::Patrol(patrol) => patrol.run(&common),
+        Command::Train(train) => train.run(&common),
         Command::Replay(replay) => replay.run(&common),
         Command::Report(report) => report.run(&common),
     }

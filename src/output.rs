@@ -8,18 +8,33 @@ use seta_experiments::store::{self, RunFolder};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// Held while files are being written.
 static WRITING: Mutex<()> = Mutex::new(());
+/// The next Ctrl-C only clears this.
+static PATIENT: AtomicBool = AtomicBool::new(false);
+
+/// The exit code after Ctrl-C.
+pub const INTERRUPTED: u8 = 130;
 
 /// Ctrl-C ends the process at once, or just after a result that is being written is whole.
 pub fn stop_cleanly_on_interrupt() -> Result<()> {
     let stop = || {
+        if PATIENT.swap(false, Ordering::Relaxed) {
+            return;
+        }
         let _finished = WRITING.lock();
-        std::process::exit(130);
+        std::process::exit(INTERRUPTED.into());
     };
     ctrlc::set_handler(stop).into_diagnostic()
+}
+
+/// Leaves the first Ctrl-C to the caller, who can ask whether it has come.
+pub fn defer_interrupt() -> impl Fn() -> bool {
+    PATIENT.store(true, Ordering::Relaxed);
+    || !PATIENT.load(Ordering::Relaxed)
 }
 
 /// `done` is the template that says how far the work is.

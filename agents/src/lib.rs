@@ -17,5 +17,5 @@ mod troupe;
 
 pub use black_box::{BlackBox, BlackBoxes};
 pub use device::Device;
-pub use many::Many;
+pub use many::{Local, Many};
 pub use troupe::{Actor, Task, Troupe};

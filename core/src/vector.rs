@@ -33,3 +33,35 @@ pub trait VectorEnv {
         steps: &mut [Step],
     ) -> Result<(), RunError>;
 }
+
+impl<V: VectorEnv + ?Sized> VectorEnv for Box<V> {
+    fn slots(&self) -> usize {
+        (**self).slots()
+    }
+
+    fn observation_space(&self) -> Space {
+        (**self).observation_space()
+    }
+
+    fn action_space(&self) -> Space {
+        (**self).action_space()
+    }
+
+    fn tick_ms(&self) -> Option<f64> {
+        (**self).tick_ms()
+    }
+
+    fn reset(&mut self, slot: usize, seed: u64, observation: &mut [f32]) -> Result<(), RunError> {
+        (**self).reset(slot, seed, observation)
+    }
+
+    fn step(
+        &mut self,
+        active: &[bool],
+        actions: &[f32],
+        observations: &mut [f32],
+        steps: &mut [Step],
+    ) -> Result<(), RunError> {
+        (**self).step(active, actions, observations, steps)
+    }
+}

@@ -1,7 +1,9 @@
 //! Seta's worlds, one folder each. They know the SETA interface and nothing of who plays them.
 
+#[cfg(feature = "gym-rs")]
+pub mod gym;
 pub mod patrol;
 pub mod platformer;
 mod text;
 
-pub use text::{InputError, read_text};
+pub use text::{InputError, from_toml, read_text};

@@ -3,5 +3,6 @@
 pub mod patrol;
 pub mod rank;
 pub mod store;
+pub mod train;
 
 pub use seta_agents::Device;

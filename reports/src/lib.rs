@@ -14,6 +14,7 @@ mod table;
 
 pub use format::printable;
 pub use json::json;
+pub use plots::learning::plot_learning;
 pub use table::{Table, table};
 
 use seta_core::{Study, Subject};

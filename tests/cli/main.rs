@@ -4,3 +4,4 @@ mod desk;
 mod patrol;
 mod published;
 mod rank;
+mod train;

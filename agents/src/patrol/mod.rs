@@ -13,6 +13,7 @@ mod exact;
 mod frontier;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod guided;
 mod hasten;
 mod intruders;
 mod kernel;
@@ -32,6 +33,7 @@ pub use approaches::Approaches;
 pub use atlas::Atlas;
 pub use episode::Outcome;
 pub use exact::{exact_routes, is_closed};
+pub use guided::Guided;
 pub use intruders::{Intruders, Member};
 pub use runner::{Runner, Sortie, share};
 pub use script::{Draft, Leg, Script};

@@ -60,6 +60,11 @@ impl Intrusion {
         self.state[at::TICK]
     }
 
+    /// Its words, at the places that [`at`] names.
+    pub fn state(&self) -> &[i32] {
+        &self.state
+    }
+
     pub fn world(&self) -> &World {
         &self.world
     }

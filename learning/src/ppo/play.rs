@@ -52,12 +52,13 @@ impl<V: VectorEnv> Trainer<V> {
                 sample.reward = step.reward;
                 let Some(ending) = &step.ending else { continue };
                 sample.beyond = Some(0.0);
-                if step.truncated() {
+                let success = *ending == Ending::Success;
+                if step.truncated() || (success && settings.survival) {
                     cut.push(first + slot);
                     finals.extend_from_slice(worlds.observation(slot));
                 }
                 episodes += 1;
-                successes += u64::from(*ending == Ending::Success);
+                successes += u64::from(success);
                 lengths += worlds.episodes[slot].length;
                 returns += worlds.episodes[slot].reward;
                 worlds.restart(slot)?;

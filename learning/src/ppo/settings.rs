@@ -47,6 +47,8 @@ pub struct Settings {
     /// An episode that reaches this many steps is cut off, as by a world's own time limit. That
     /// bounds what a checkpoint must replay.
     pub time_limit: usize,
+    /// A success is having lasted to a time limit, so the value goes on beyond it.
+    pub survival: bool,
 }
 
 impl Default for Settings {
@@ -71,6 +73,7 @@ impl Default for Settings {
             normalise: false,
             log_std: 0.0,
             time_limit: 100_000,
+            survival: false,
         }
     }
 }

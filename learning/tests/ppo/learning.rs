@@ -57,10 +57,11 @@ fn a_policy_that_learned_on_scaled_numbers_plays_on_plain_ones() {
 /// truly ends at every third step, and λ is 1, the mean is (1 + 1.9 + 2.71) / 3.
 #[test]
 fn a_time_limit_is_no_end_of_the_value() {
-    for (ending, time_limit, truth) in [
-        (Some(Ending::OutOfTime), 100, 10.0),
-        (None, 3, 10.0),
-        (Some(Ending::Success), 100, 1.87),
+    for (ending, time_limit, survival, truth) in [
+        (Some(Ending::OutOfTime), 100, false, 10.0),
+        (None, 3, false, 10.0),
+        (Some(Ending::Success), 100, true, 10.0),
+        (Some(Ending::Success), 100, false, 1.87),
     ] {
         let env = Still {
             ending,
@@ -72,6 +73,7 @@ fn a_time_limit_is_no_end_of_the_value() {
             learning_rate: 0.02,
             anneal: true,
             time_limit,
+            survival,
             ..settings()
         };
         let mut trainer = trainer(env, settings, 0);

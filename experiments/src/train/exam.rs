@@ -1,0 +1,56 @@
+//! How well a policy plays once it no longer explores.
+
+use seta_agents::network::Policy;
+use seta_core::stats::binomial_interval;
+use seta_core::{Action, Ending, Estimate, RunError, Step, Stream, VectorEnv};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Exam {
+    pub episodes: usize,
+    pub success: Estimate,
+    pub mean_return: f64,
+}
+
+impl Exam {
+    pub const EPISODES: usize = 200;
+
+    /// Plays one episode in each slot, always with the most likely action.
+    pub fn sit(
+        policy: &Policy,
+        mut envs: impl VectorEnv,
+        time_limit: usize,
+        stream: Stream,
+    ) -> Result<Self, RunError> {
+        let (slots, seen) = (envs.slots(), policy.network.inputs());
+        let acted = policy.actions.dimensions();
+        let (mut observations, mut actions) = (vec![0.0; slots * seen], vec![0.0; slots * acted]);
+        for (slot, observation) in observations.chunks_mut(seen).enumerate() {
+            envs.reset(slot, stream.number(slot as u64).seed(), observation)?;
+        }
+        let (mut steps, mut returns) = (vec![Step::default(); slots], 0.0);
+        for _ in 0..time_limit {
+            let active: Vec<_> = steps.iter().map(|step| step.ending.is_none()).collect();
+            let playing = || (0..slots).filter(|&slot| active[slot]);
+            if playing().count() == 0 {
+                break;
+            }
+            for slot in playing() {
+                let action = &mut actions[slot * acted..][..acted];
+                match policy.choose(&observations[slot * seen..][..seen]) {
+                    Action::Discrete(number) => action[0] = number as f32,
+                    Action::Continuous(values) => action.copy_from_slice(&values),
+                }
+            }
+            envs.step(&active, &actions, &mut observations, &mut steps)?;
+            returns += playing()
+                .map(|slot| f64::from(steps[slot].reward))
+                .sum::<f64>();
+        }
+        let won = |step: &&Step| step.ending == Some(Ending::Success);
+        Ok(Self {
+            episodes: slots,
+            success: binomial_interval(steps.iter().filter(won).count() as u64, slots as u64),
+            mean_return: returns / slots as f64,
+        })
+    }
+}

@@ -1,0 +1,153 @@
+//! Training a player in a folder that holds its checkpoint, policy and learning curve.
+
+mod curve;
+mod exam;
+mod scenario;
+mod tuning;
+
+pub use exam::Exam;
+pub use scenario::{Arena, Scenario};
+pub use seta_learning::ppo::{Progress, Settings};
+pub use tuning::tuned;
+
+use crate::Device;
+use crate::store::RunFolder;
+use curve::Curve;
+use serde::{Deserialize, Serialize};
+use seta_agents::perturb::Erring;
+use seta_core::{Errors, RunError, Stream, VectorEnv};
+use seta_learning::ppo::{Checkpoint, Trainer, write_whole};
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+
+pub const CHECKPOINT: &str = "checkpoint.safetensors";
+pub const POLICY: &str = "policy.safetensors";
+pub const CURVE: &str = "curve.csv";
+const SETTINGS: &str = "settings.toml";
+
+/// A run under way.
+pub struct Training {
+    trainer: Trainer<Erring<Box<dyn VectorEnv>>>,
+    arena: Arena,
+    note: Note,
+    curve: Curve,
+    folder: PathBuf,
+}
+
+/// What a checkpoint needs beyond PPO's own state, so that resuming takes no arguments.
+#[derive(Serialize, Deserialize)]
+struct Note {
+    scenario: Scenario,
+    sha256: String,
+    errors: Errors,
+    seed: u64,
+    /// The length of the curve's file.
+    curve_bytes: u64,
+}
+
+impl Training {
+    /// Makes a numbered folder in `parent`, with a first checkpoint. `source` is a checkpoint whose
+    /// weights to start from.
+    pub fn begin(
+        arena: Arena,
+        seed: u64,
+        source: Option<&Path>,
+        parent: &Path,
+        device: &Device,
+    ) -> Result<Self, RunError> {
+        let envs = arena.worlds(arena.slots)?;
+        let mut trainer = Trainer::new(arena.settings.clone(), arena.world, envs, seed, device)?;
+        if let Some(source) = source {
+            trainer.start_from_checkpoint(&Checkpoint::read(source)?)?;
+        }
+        let staging = RunFolder::begin(parent, "train").map_err(failed)?;
+        let note = Note {
+            scenario: arena.scenario.clone(),
+            sha256: arena.sha256.clone(),
+            errors: arena.errors,
+            seed,
+            curve_bytes: 0,
+        };
+        trainer.save_with(staging.path().join(CHECKPOINT), &note)?;
+        let folder = staging.commit().map_err(failed)?;
+        Self::in_folder(trainer, arena, note, folder)
+    }
+
+    /// Goes on from the checkpoint in a run's folder.
+    pub fn resume(folder: &Path, device: &Device) -> Result<Self, RunError> {
+        let folder = match folder.ends_with(CHECKPOINT) {
+            true => folder.parent().unwrap_or(folder),
+            false => folder,
+        };
+        let checkpoint = Checkpoint::read(folder.join(CHECKPOINT))?;
+        let note: Note = checkpoint.note()?;
+        let mut arena = note.scenario.open()?;
+        if arena.sha256 != note.sha256 {
+            return Err(RunError(format!(
+                "cannot resume {}: {} has changed since; begin a new run from its weights",
+                folder.display(),
+                arena.title
+            )));
+        }
+        arena.errors = note.errors;
+        let trainer = checkpoint.resume(arena.world, arena.worlds(checkpoint.slots())?, device)?;
+        Self::in_folder(trainer, arena, note, folder.to_owned())
+    }
+
+    fn in_folder(
+        trainer: Trainer<Erring<Box<dyn VectorEnv>>>,
+        arena: Arena,
+        note: Note,
+        folder: PathBuf,
+    ) -> Result<Self, RunError> {
+        Ok(Self {
+            curve: Curve::open(folder.join(CURVE), note.curve_bytes)?,
+            trainer,
+            arena,
+            note,
+            folder,
+        })
+    }
+
+    /// One update, which is added to the curve.
+    pub fn update(&mut self) -> Result<Progress, RunError> {
+        let progress = self.trainer.update()?;
+        self.curve.add(&progress)?;
+        Ok(progress)
+    }
+
+    /// Replaces the checkpoint, the policy and the settings, each at once or not at all.
+    pub fn save(&mut self) -> Result<(), RunError> {
+        self.note.curve_bytes = self.curve.settle()?;
+        (self.trainer).save_with(self.folder.join(CHECKPOINT), &self.note)?;
+        write_whole(&self.folder.join(POLICY), &self.trainer.policy().to_bytes())?;
+        let settings = toml::to_string(self.trainer.settings()).map_err(failed)?;
+        write_whole(&self.folder.join(SETTINGS), settings.as_bytes())
+    }
+
+    /// Plays the policy as it is saved, under the errors of training, on fresh seeds.
+    pub fn examine(&self) -> Result<Exam, RunError> {
+        Exam::sit(
+            &self.trainer.policy(),
+            self.arena.worlds(Exam::EPISODES)?,
+            self.trainer.settings().time_limit,
+            Stream::new(self.note.seed).purpose("exam"),
+        )
+    }
+
+    pub fn trainer(&mut self) -> &mut Trainer<Erring<Box<dyn VectorEnv>>> {
+        &mut self.trainer
+    }
+
+    pub fn arena(&self) -> &Arena {
+        &self.arena
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+}
+
+fn failed(why: impl Display) -> RunError {
+    RunError(why.to_string())
+}

@@ -1,0 +1,188 @@
+//! `seta train`
+
+mod flags;
+
+use crate::options::Common;
+use crate::output;
+use clap::{ArgGroup, Args, ValueEnum, value_parser};
+use miette::{IntoDiagnostic, Result, miette};
+use serde_json::json;
+use seta_core::{RunError, Skill};
+use seta_experiments::Device;
+use seta_experiments::train::{CHECKPOINT, CURVE, Exam, POLICY, Scenario, Training, tuned};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+const PLOT: &str = "curve.svg";
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("what").required(true)))]
+pub struct Train {
+    /// A site, in which to train an intruder
+    #[arg(value_name = "SITE.toml", group = "what")]
+    site: Option<PathBuf>,
+
+    /// An environment of gym-rs: `cart-pole` or `mountain-car`
+    #[arg(long, value_name = "NAME", group = "what")]
+    gym: Option<String>,
+
+    /// Go on with the run in this folder, as if it had never stopped
+    #[arg(long, value_name = "DIR", group = "what")]
+    resume: Option<PathBuf>,
+
+    /// The patrol to train against [default: the first]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["gym", "resume"])]
+    patrol: Option<String>,
+
+    /// Whose errors to train under [default: regular; none for gym-rs]
+    #[arg(long, value_enum, conflicts_with = "resume")]
+    skill: Option<SkillName>,
+
+    /// The length of the whole run; with --resume, its new length
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..1 << 53))]
+    steps: Option<u64>,
+
+    /// How many worlds are played side by side
+    #[arg(long, value_name = "N", conflicts_with = "resume", value_parser = value_parser!(u32).range(1..=1 << 16))]
+    slots: Option<u32>,
+
+    /// PPO's settings as a TOML file; flags go before it
+    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
+    settings: Option<PathBuf>,
+
+    /// Start from the weights of a checkpoint
+    #[arg(long, value_name = "FILE", conflicts_with = "resume")]
+    start_from: Option<PathBuf>,
+
+    /// The time between checkpoints
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    checkpoint_every: u64,
+
+    #[command(flatten)]
+    flags: flags::Flags,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SkillName {
+    None,
+    Novice,
+    Regular,
+    Expert,
+}
+
+impl Train {
+    pub fn run(self, common: &Common) -> Result<u8> {
+        let mut training = self.open(common, &common.device()?).into_diagnostic()?;
+        if let Some(steps) = self.steps {
+            training.trainer().set_total_steps(steps);
+        }
+        let folder = training.folder().display().to_string();
+        let stopped = |why| miette!("{why}; the last good checkpoint is in {folder}");
+        let interrupted = output::defer_interrupt();
+        output::tell("folder", &folder);
+
+        let trainer = training.trainer();
+        let template = "{human_pos} of {human_len} steps{msg}";
+        let bar = output::progress_bar(trainer.settings().steps as usize, template)?;
+        bar.set_position(trainer.steps());
+        bar.reset_eta();
+        let mut saved = Instant::now();
+        while !training.trainer().is_done() && !interrupted() {
+            let progress = training.update().map_err(stopped)?;
+            bar.set_position(progress.steps);
+            if let Some((mean, success)) = progress.mean_return.zip(progress.success) {
+                let percent = 100.0 * success;
+                bar.set_message(format!(", return {mean:.2}, success {percent:.0}%"));
+            }
+            if saved.elapsed() >= Duration::from_secs(self.checkpoint_every) {
+                save(&mut training).map_err(stopped)?;
+                saved = Instant::now();
+            }
+        }
+        save(&mut training).map_err(stopped)?;
+        bar.finish_and_clear();
+
+        let exam = (!interrupted()).then(|| training.examine());
+        let exam = exam.transpose().map_err(stopped)?;
+        show(&mut training, exam, common)?;
+        if exam.is_none() {
+            output::tell(
+                "note",
+                &format!("go on with `seta train --resume {folder}`"),
+            );
+            return Ok(output::INTERRUPTED);
+        }
+        Ok(0)
+    }
+
+    fn open(&self, common: &Common, device: &Device) -> Result<Training, RunError> {
+        let scenario = match (&self.resume, &self.gym) {
+            (Some(folder), _) => return Training::resume(folder, device),
+            (_, Some(name)) => Scenario::Gym(name.clone()),
+            _ => Scenario::Site {
+                path: self.site.clone().unwrap_or_default(),
+                patrol: self.patrol.clone(),
+            },
+        };
+        let mut arena = scenario.open()?;
+        arena.settings = tuned(&arena.settings, self.settings.as_deref(), &self.flags)?;
+        arena.settings.steps = self.steps.unwrap_or(arena.settings.steps);
+        arena.slots = self.slots.map_or(arena.slots, |slots| slots as usize);
+        if let Some(name) = self.skill {
+            arena.set_skill(match name {
+                SkillName::None => None,
+                SkillName::Novice => Some(Skill::Novice),
+                SkillName::Regular => Some(Skill::Regular),
+                SkillName::Expert => Some(Skill::Expert),
+            })?;
+        }
+        let source = self.start_from.as_deref();
+        Training::begin(arena, common.seed, source, common.out(), device)
+    }
+}
+
+fn save(training: &mut Training) -> Result<(), RunError> {
+    training.save()?;
+    let (steps, folder) = (training.trainer().steps(), training.folder());
+    let (csv, svg) = (folder.join(CURVE), folder.join(PLOT));
+    let drawn = seta_reports::plot_learning(&training.arena().title, &csv, steps, &svg);
+    drawn.map_err(|why| RunError(why.to_string()))
+}
+
+/// An interrupted run has no exam.
+fn show(training: &mut Training, exam: Option<Exam>, common: &Common) -> Result<()> {
+    let steps = training.trainer().steps();
+    let file = |name| training.folder().join(name).display().to_string();
+    if common.json {
+        let exam = exam.map(|exam| {
+            json!({
+                "episodes": exam.episodes,
+                "success": exam.success.value,
+                "interval": [exam.success.low, exam.success.high],
+                "mean_return": exam.mean_return,
+            })
+        });
+        let document = json!({
+            "world": training.arena().world,
+            "steps": steps,
+            "errors": training.arena().errors,
+            "exam": exam,
+            "folder": training.folder().display().to_string(),
+            "policy": file(POLICY),
+            "checkpoint": file(CHECKPOINT),
+        });
+        output::print(&format!("{document}\n"))?;
+    } else if let Some(exam) = exam {
+        let share = exam.success;
+        let [success, low, high] =
+            [share.value.unwrap_or(share.low), share.low, share.high].map(|x| 100.0 * x);
+        output::print(&format!(
+            "After {steps} steps, in {} fresh episodes: success {success:.0}% ({low:.0} to \
+             {high:.0}), mean return {:.2}\n",
+            exam.episodes, exam.mean_return
+        ))?;
+    }
+    output::tell("policy", &file(POLICY));
+    output::tell("curves", &file(PLOT));
+    Ok(())
+}
