@@ -8,6 +8,8 @@ mod replay;
 mod report;
 mod train;
 
+pub use output::write_study;
+
 use clap::{Parser, Subcommand};
 use miette::{IntoDiagnostic, Result};
 use options::Common;

@@ -1,6 +1,7 @@
 //! A policy that acts for many episodes at once, in a vector of worlds, as a population.
 
 use crate::Many;
+use crate::network::Policy;
 use crate::perturb::{Blur, Erring};
 use seta_core::{
     BLOCK, Ending, Env, Errors, Population, RunError, Step, Tally, Trace, Trial, VectorEnv,
@@ -32,6 +33,17 @@ pub trait Actor {
         observations: &[f32],
         actions: &mut [f32],
     ) -> Result<(), RunError>;
+}
+
+impl Actor for Policy {
+    fn act(&mut self, active: &[bool], seen: &[f32], actions: &mut [f32]) -> Result<(), RunError> {
+        let seen = seen.chunks(self.network.inputs());
+        let slots = seen.zip(actions.chunks_mut(self.actions.dimensions()));
+        for ((seen, action), _) in slots.zip(active).filter(|(_, active)| **active) {
+            action.copy_from_slice(&self.choose(seen).into_numbers());
+        }
+        Ok(())
+    }
 }
 
 /// An actor in its worlds. These cannot be cloned, so there is no splitting: a block is one stretch.

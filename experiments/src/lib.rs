@@ -2,6 +2,7 @@
 
 pub mod patrol;
 pub mod rank;
+pub mod robustness;
 pub mod store;
 pub mod train;
 

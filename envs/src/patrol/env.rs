@@ -3,7 +3,7 @@
 use super::looker::Looker;
 use super::sim::layout::{CELL, at, guard, status};
 use super::sim::{begin, pose_at, post_guards, step};
-use super::{Point, Pose, World, distance};
+use super::{Point, World, distance};
 use seta_core::{Action, Ending, Env, Space, Step, Stream};
 use std::sync::Arc;
 
@@ -69,13 +69,9 @@ impl Intrusion {
         &self.world
     }
 
-    /// Where a guard or camera is now.
-    pub fn pose(&self, looker: usize) -> Pose {
-        self.world.watchers[looker].poses[self.pose_number(looker)]
-    }
-
-    /// It works on a copy of the words of a guard who wanders, which may be a leg or two behind.
-    fn pose_number(&self, looker: usize) -> usize {
+    /// Which of its poses a guard or camera has now. It works on a copy of the words of a guard who
+    /// wanders, which may be a leg or two behind.
+    pub fn pose_number(&self, looker: usize) -> usize {
         let (mut schedule, mut own) = (self.lookers[looker].schedule, [0; guard::WORDS]);
         if let Ok(slot) = usize::try_from(schedule.slot) {
             own.copy_from_slice(&self.guards[slot..][..guard::WORDS]);

@@ -40,11 +40,12 @@ fn look(tile: Tile) -> u8 {
     }
 }
 
-fn sprite_look(kind: i32) -> u8 {
-    TILE_LOOKS.len() as u8 + kind as u8
-}
-
 impl Stage {
+    /// The number of a kind of sprite among the picture's looks. They come after all tiles.
+    pub fn sprite_look(kind: i32) -> u8 {
+        TILE_LOOKS.len() as u8 + kind as u8
+    }
+
     pub fn picture(&self) -> Picture {
         let level = &self.level;
         let mut cells = vec![0; level.width * level.height];
@@ -60,7 +61,7 @@ impl Stage {
                 paint(
                     spawn.column as usize,
                     spawn.row - above,
-                    sprite_look(spawn.kind),
+                    Self::sprite_look(spawn.kind),
                 );
             }
         }
@@ -108,7 +109,7 @@ impl Stage {
             coins.push(state[at::COINS] as f32);
             for sprite in self.sprites(state) {
                 trace.actors.row.push(frame as u32);
-                trace.actors.look.push(sprite_look(sprite.kind));
+                trace.actors.look.push(Self::sprite_look(sprite.kind));
                 trace.actors.x.push(tiles(sprite.x));
                 trace.actors.y.push(tiles(sprite.y + PX));
             }

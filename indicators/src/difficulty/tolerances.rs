@@ -29,6 +29,9 @@ pub struct Tolerances {
     pub curves: Curves,
     /// The reading that is measured closely.
     pub focus: String,
+    /// Whether there is anything in the observations for noise to act on.
+    #[serde(skip)]
+    pub blurs: bool,
 }
 
 impl Tolerances {
@@ -51,6 +54,7 @@ impl Default for Tolerances {
             episodes: 256,
             curves: Curves::Coarse,
             focus: Self::ALL.to_owned(),
+            blurs: true,
         }
     }
 }
@@ -77,8 +81,11 @@ impl Metric for Tolerances {
             Axis::of(ErrorKind::Timing, unit, 1.0),
             Axis::of(ErrorKind::Reaction, unit, 2.0),
             Axis::of(ErrorKind::Noise, unit, 0.125),
-            Axis::of(ErrorKind::Observation, unit, 4.0),
         ];
+        alone.extend(
+            self.blurs
+                .then(|| Axis::of(ErrorKind::Observation, unit, 4.0)),
+        );
         let in_focus = |axis: &Axis| self.focus.strip_prefix("tolerance.") == Some(axis.name);
         alone.retain(|axis| self.curves != Curves::Off || in_focus(axis));
         let ladders = [all].into_iter().chain(alone).map(|axis| {

@@ -21,6 +21,8 @@ pub struct Checkpoint {
     pub(super) file: WeightFile,
     pub(super) state: State,
     episodes: Vec<Episode>,
+    /// Whether the episodes that were under way are played again.
+    exact: bool,
     policy: Policy,
 }
 
@@ -38,6 +40,7 @@ impl Checkpoint {
                 path: path.to_owned(),
                 state: file.note("run")?,
                 episodes: file.note("episodes")?,
+                exact: true,
                 policy,
                 file,
             })
@@ -68,6 +71,11 @@ impl Checkpoint {
     /// What was given to [`Trainer::save_with`].
     pub fn note<T: DeserializeOwned>(&self) -> Result<T, RunError> {
         self.file.note("note").map_err(|why| self.unusable(why))
+    }
+
+    /// For worlds that cannot play an episode again: the run will go on with new ones.
+    pub fn drop_episodes(&mut self) {
+        self.exact = false;
     }
 
     /// Goes on with the run, in worlds like those that it had.
@@ -104,6 +112,11 @@ impl Checkpoint {
         trainer.adam.first = file.array("adam.first", count)?;
         trainer.adam.second = file.array("adam.second", count)?;
         trainer.adam.steps = file.note("adam")?;
+        worlds.episodes.clone_from(&self.episodes);
+        if !self.exact {
+            (0..self.slots()).try_for_each(|slot| worlds.restart(slot))?;
+            return Ok(trainer);
+        }
 
         let acted = worlds.action_space.dimensions();
         let lengths = self.episodes.iter().map(|episode| episode.length);
@@ -115,7 +128,6 @@ impl Checkpoint {
             return Err(RunError("its actions are damaged".into()));
         }
         let mut actions = actions.into_iter();
-        worlds.episodes.clone_from(&self.episodes);
         for episode in &mut worlds.episodes {
             episode.actions = actions.by_ref().take(episode.length * acted).collect();
         }

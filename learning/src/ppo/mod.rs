@@ -55,6 +55,9 @@ pub struct Trainer<V> {
     broken: bool,
 }
 
+/// A rollout that is still to be learned from.
+pub struct Played(Progress);
+
 /// What a checkpoint holds in words rather than arrays.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct State {
@@ -118,11 +121,25 @@ impl<V: VectorEnv> Trainer<V> {
     /// Plays one rollout and learns from it. After an error the run can be neither continued nor
     /// saved, so its last checkpoint stays.
     pub fn update(&mut self) -> Result<Progress, RunError> {
+        let played = self.collect()?;
+        self.improve(played, || Ok(()))
+    }
+
+    /// The first half of an update, and the only one that touches the worlds.
+    pub fn collect(&mut self) -> Result<Played, RunError> {
         self.check_whole()?;
         self.broken = true;
-        let played = self.play()?;
+        self.play().map(Played)
+    }
+
+    /// The second half. An error of `go_on`, which is asked before each gradient step, stops it.
+    pub fn improve(
+        &mut self,
+        Played(played): Played,
+        go_on: impl Fn() -> Result<(), RunError>,
+    ) -> Result<Progress, RunError> {
         let (learning_rate, clip) = self.state.settings.annealed(self.state.steps);
-        let losses = self.learn(learning_rate, clip)?;
+        let losses = self.learn(learning_rate, clip, &go_on)?;
         self.broken = false;
 
         let samples = self.rollout.samples.len();
@@ -140,7 +157,12 @@ impl<V: VectorEnv> Trainer<V> {
         })
     }
 
-    fn learn(&mut self, rate: f64, clip: f64) -> Result<Losses, RunError> {
+    fn learn(
+        &mut self,
+        rate: f64,
+        clip: f64,
+        go_on: &dyn Fn() -> Result<(), RunError>,
+    ) -> Result<Losses, RunError> {
         let (settings, steps) = (&self.state.settings, self.state.steps);
         let mut luck = generator(self.state.stream("minibatches").number(steps));
         let mut order: Vec<_> = (0..self.rollout.samples.len() as u32).collect();
@@ -148,6 +170,7 @@ impl<V: VectorEnv> Trainer<V> {
         for _ in 0..settings.epochs {
             order.shuffle(&mut luck);
             for minibatch in order.chunks(settings.minibatch) {
+                go_on()?;
                 let loss = Loss {
                     loaded: Loaded::new(&self.model, &self.processor),
                     rollout: &self.rollout,

@@ -1,0 +1,124 @@
+//! Either of Seta's worlds, from what a user names.
+
+use serde::Deserialize;
+use seta_core::{Action, Env, Space, Step};
+use seta_envs::patrol::{self, Intrusion, SiteFile};
+use seta_envs::platformer::{self, Level, Platformer, Stage};
+use seta_envs::read_text;
+use std::error::Error;
+use std::path::{Path, PathBuf};
+
+type Fault = Box<dyn Error + Send + Sync>;
+
+#[derive(Deserialize)]
+#[serde(tag = "world", rename_all = "lowercase")]
+pub enum Scenario {
+    Platformer {
+        /// A path or, if it has several lines, the level itself.
+        level: String,
+        legend: PathBuf,
+        physics: PathBuf,
+    },
+    Patrol {
+        site: PathBuf,
+        /// The first, if none is named.
+        patrol: Option<String>,
+    },
+}
+
+#[derive(Clone)]
+pub enum World {
+    Platformer(Platformer),
+    Patrol(Intrusion),
+}
+
+impl Scenario {
+    pub fn load(&self) -> Result<World, Fault> {
+        match self {
+            Self::Platformer {
+                level,
+                legend,
+                physics,
+            } => {
+                let (physics, legend) = platformer::load(physics, legend)?;
+                let level = match level.contains('\n') {
+                    true => Level::parse("level", level, &legend)?,
+                    false => Level::parse(level, &read_text(Path::new(level))?.1, &legend)?,
+                };
+                let stage = Stage::new(level, physics.into());
+                Ok(World::Platformer(Platformer::new(stage)))
+            }
+            // Threads of its own, since a forked child would wait for ever on the global pool's.
+            Self::Patrol { site, patrol } => rayon::ThreadPoolBuilder::new()
+                .build()?
+                .install(|| intrusion(site, patrol.as_deref())),
+        }
+    }
+}
+
+fn intrusion(path: &Path, name: Option<&str>) -> Result<World, Fault> {
+    let (site, file) = (SiteFile::read(path)?.site, path.display());
+    let names: Vec<_> = site.patrols.iter().map(|patrol| &*patrol.name).collect();
+    let wanted = name.unwrap_or(names[0]);
+    let number = names.iter().position(|&known| known == wanted);
+    let number = number.ok_or(format!(
+        "{file}: no patrol is called {wanted:?}; the site has {names:?}"
+    ))?;
+    let patrol = site.patrols[number].clone();
+    let world =
+        patrol::World::new(&site.into(), &patrol).map_err(|why| format!("{file}: {why}"))?;
+    Ok(World::Patrol(Intrusion::new(world.into())))
+}
+
+impl World {
+    pub fn version(&self) -> &'static str {
+        match self {
+            Self::Platformer(_) => platformer::VERSION,
+            Self::Patrol(_) => patrol::VERSION,
+        }
+    }
+
+    fn env(&self) -> &dyn Env {
+        match self {
+            Self::Platformer(env) => env,
+            Self::Patrol(env) => env,
+        }
+    }
+
+    fn env_mut(&mut self) -> &mut dyn Env {
+        match self {
+            Self::Platformer(env) => env,
+            Self::Patrol(env) => env,
+        }
+    }
+}
+
+impl Env for World {
+    fn observation_space(&self) -> Space {
+        self.env().observation_space()
+    }
+
+    fn action_space(&self) -> Space {
+        self.env().action_space()
+    }
+
+    fn tick_ms(&self) -> Option<f64> {
+        self.env().tick_ms()
+    }
+
+    fn reset(&mut self, seed: Option<u64>) {
+        self.env_mut().reset(seed);
+    }
+
+    fn step(&mut self, action: &Action) -> Step {
+        self.env_mut().step(action)
+    }
+
+    fn observe(&self, observation: &mut [f32]) {
+        self.env().observe(observation);
+    }
+
+    fn position(&self) -> [f32; 2] {
+        self.env().position()
+    }
+}
