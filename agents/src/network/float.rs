@@ -1,6 +1,6 @@
 //! A multilayer perceptron as plain numbers.
 
-use serde::{Deserialize, Serialize};
+use super::Activation;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
@@ -15,13 +15,6 @@ pub struct Layer {
     /// For each input, its weight in every output.
     pub weights: Vec<f32>,
     pub biases: Vec<f32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Activation {
-    Tanh,
-    Relu,
 }
 
 impl Layer {
@@ -47,13 +40,11 @@ impl Network {
     pub fn forward(&self, input: &[f32]) -> Vec<f32> {
         let mut values = input.to_vec();
         for (depth, layer) in self.layers.iter().enumerate() {
+            if depth > 0 {
+                self.activation.apply(&mut values);
+            }
             let mut sums = layer.biases.clone();
             for (&value, weights) in values.iter().zip(layer.weights.chunks(layer.outputs())) {
-                let value = match self.activation {
-                    _ if depth == 0 => value,
-                    Activation::Tanh => value.tanh(),
-                    Activation::Relu => value.max(0.0),
-                };
                 for (sum, weight) in sums.iter_mut().zip(weights) {
                     *sum += value * weight;
                 }

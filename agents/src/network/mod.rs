@@ -1,12 +1,14 @@
 //! Trained networks, without what trained them: in floats, in files, and in integers for episodes.
 
+mod activation;
 mod file;
 mod float;
 pub mod kernel;
 mod policy;
 mod quantised;
 
+pub use activation::Activation;
 pub use file::WeightFile;
-pub use float::{Activation, Layer, Network};
+pub use float::{Layer, Network};
 pub use policy::Policy;
 pub use quantised::Quantised;

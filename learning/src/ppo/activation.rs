@@ -45,11 +45,7 @@ fn fire_in_place(activation: Activation, sums: &mut [f32], biases: &[f32]) {
     for row in sums.chunks_exact_mut(biases.len()) {
         row.iter_mut().zip(biases).for_each(|(x, bias)| *x += bias);
     }
-    match activation {
-        Activation::Tanh => sums.iter_mut().for_each(|x| *x = tanh(*x)),
-        // `max` would hide a NaN.
-        Activation::Relu => (sums.iter_mut()).for_each(|x| *x = if *x < 0.0 { 0.0 } else { *x }),
-    }
+    activation.apply(sums);
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
@@ -59,30 +55,6 @@ fn through_in_place(activation: Activation, slopes: &mut [f32], outputs: &[f32])
         Activation::Tanh => pairs.for_each(|(slope, y)| *slope *= 1.0 - y * y),
         Activation::Relu => {
             pairs.for_each(|(slope, &y)| *slope = if y > 0.0 { *slope } else { 0.0 })
-        }
-    }
-}
-
-/// Lambert's continued fraction to eleven terms, as one quotient. It is within 10⁻⁶.
-#[inline(always)]
-fn tanh(x: f32) -> f32 {
-    const ABOVE: [f32; 6] = [1., 2145., 675675., 64324260., 1964187225., 13749310575.];
-    const BELOW: [f32; 6] = [66., 45045., 7567560., 413513100., 6547290750., 13749310575.];
-    let x = x.clamp(-8.0, 8.0);
-    let polynomial = |terms: [f32; 6]| {
-        let rest = terms[1..].iter();
-        rest.fold(terms[0], |sum, term| sum * (x * x) + term)
-    };
-    (x * polynomial(ABOVE) / polynomial(BELOW)).clamp(-1.0, 1.0)
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn tanh_is_the_standard_librarys() {
-        let near = (-20_000..=20_000).map(|x| x as f32 / 1000.0);
-        for x in near.chain([1e-30, 1e30, f32::INFINITY]) {
-            assert!((super::tanh(x) - x.tanh()).abs() < 1e-6, "{x}");
         }
     }
 }

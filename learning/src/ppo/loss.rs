@@ -35,6 +35,9 @@ struct Share {
 impl Loss<'_> {
     /// Writes the gradient of the mean loss over the chosen samples.
     pub fn gradient(&self, chosen: &[u32], gradient: &mut Vec<f32>) -> Result<Losses, RunError> {
+        // In the order of memory they are gathered faster.
+        let mut chosen = chosen.to_vec();
+        chosen.sort_unstable();
         let advantage = |&index: &u32| self.rollout.samples[index as usize].advantage;
         let advantages = Moments::of(chosen.iter().map(advantage));
         let count = chosen.len() as f64;

@@ -3,6 +3,7 @@
 use burn::tensor::{Device, Tensor, TensorData};
 use seta_core::RunError;
 use std::fmt::Display;
+use std::hint::black_box;
 use std::ops::Range;
 
 /// So many rows, and all that is worked out from them, stay in a core's own cache.
@@ -17,6 +18,9 @@ pub(super) struct Processor {
 
 impl Processor {
     pub fn new(device: &seta_agents::Device) -> Self {
+        // glibc keeps twice the largest block yet freed before it gives memory back to the system.
+        // With less, the tensors of each shard would be paged in anew.
+        drop(black_box(Vec::<u8>::with_capacity(16 << 20)));
         let (device, on_host) = match device {
             seta_agents::Device::Cpu => (Device::flex(), true),
             // Seta has opened and checked this device, and burn shares its client.
