@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
-
 import seta  # noqa: F401
 
 EXAMPLES = Path(__file__).parent.parent / "examples"

@@ -77,7 +77,9 @@ def _run(
 ) -> Result:
     with tempfile.TemporaryDirectory() as scratch:
         arguments = [command, "--json", *_spelled(flags | {"out": out or scratch})]
-        code, printed, told = _call([*arguments, "--", *map(os.fspath, paths)])
+        code, printed, told = _call(
+            [*arguments, "--", *(os.fspath(path) for path in paths)]
+        )
         folder = json.loads(printed)["folder"] if printed else None
         if code == INTERRUPTED:
             raise KeyboardInterrupt

@@ -67,7 +67,7 @@ class Result(Sequence[Row]):
         import pandas
 
         frame = pandas.DataFrame(self._rows)
-        figures = [name for name in frame if f"{name}.low" in frame]
+        figures = [name for name in self._rows[0] if f"{name}.low" in frame]
         figures += [name + end for name in figures for end in (".low", ".high")]
         kinds = dict.fromkeys(figures, "float64")
         return frame.astype(
@@ -146,7 +146,7 @@ def load(folder: AnyPath) -> Result:
 
 def _row(record: Row) -> Row:
     """With the columns of `ranking.csv`."""
-    row = {
+    row: Row = {
         key: record[key]
         for key in ("rank", "name", "status", "verdict")
         if key in record
@@ -154,7 +154,7 @@ def _row(record: Row) -> Row:
     row |= _figures(record, record["intervals"], "")
     row["tie_first"], row["tie_last"] = record["ties"] or (None, None)
     if "hotspots" in record:
-        worst = next(iter(record["hotspots"]), {})
+        worst: Row = next(iter(record["hotspots"]), {})
         row |= {
             f"hotspot.{key}": worst.get(key) for key in ("x", "y", "share", "cause")
         }

@@ -71,23 +71,28 @@ def bare(env: AnyEnv) -> AnyEnv:
 
 
 def _copies(env: AnyEnv, count: int) -> list[AnyEnv]:
-    """None, unless a copy is seen to play as the original does and apart from it."""
+    """There are none, unless a copy is seen to play as the original does and apart from it."""
     # Its copy is built anew from the arguments, without what was changed since.
     if isinstance(env.unwrapped, EzPickle):
         return []
     try:
         copies = [copy.deepcopy(env) for _ in range(count)]
-        pair = env, copies[0]
-        seen = [copy.deepcopy(one.reset(seed=0)[0]) for one in pair]
-        copies[0].action_space.seed(0)
-        for _ in range(8):
-            action = copies[0].action_space.sample()
-            steps = [copy.deepcopy(one.step(action)[:4]) for one in pair]
-            if not (data_equivalence(*seen) and data_equivalence(*steps)):
-                return []
-            if any(steps[0][2:]):
-                break
+        expected = _opening(env)
+        env.reset(seed=1)
+        return copies if data_equivalence(_opening(copies[0]), expected) else []
     # Whatever is wrong with the original itself shows again in play.
     except Exception:  # noqa: BLE001
         return []
-    return copies
+
+
+def _opening(env: AnyEnv) -> list[Any]:
+    """What the first steps of one random episode show."""
+    actions = copy.deepcopy(env.action_space)
+    actions.seed(0)
+    shown = [copy.deepcopy(env.reset(seed=0)[0])]
+    for _ in range(8):
+        observation, reward, terminated, truncated, _ = env.step(actions.sample())
+        shown += [copy.deepcopy(observation), reward]
+        if terminated or truncated:
+            break
+    return shown

@@ -85,7 +85,7 @@ class Observations:
     def decode_batch(self, rows: Floats) -> Any:
         if self.is_box:
             return rows.astype(self.space.dtype).reshape(-1, *self.space.shape or ())
-        batch = create_empty_array(self.space, len(rows))
+        batch: Any = create_empty_array(self.space, len(rows))
         return concatenate(self.space, [self.decode(row) for row in rows], batch)
 
 
@@ -95,6 +95,7 @@ class Actions:
     def __init__(self, space: Space[Any]) -> None:
         self.space = space
         self.shape = space.shape or ()
+        self._numbers: int = math.prod(self.shape)
         self.is_discrete = isinstance(space, spaces.Discrete)
         self.plain: Plain
         # The count of each choice, and its first value.
@@ -105,8 +106,8 @@ class Actions:
         elif isinstance(space, spaces.MultiDiscrete):
             self._counts = space.nvec.ravel().tolist()
         elif isinstance(space, spaces.MultiBinary):
-            self._counts = [2] * math.prod(self.shape)
-        elif not (_is_continuous(space) and math.prod(self.shape)):
+            self._counts = [2] * self._numbers
+        elif not (_is_continuous(space) and self._numbers):
             raise InputError(
                 f"unsupported action space {space}; Seta takes Discrete, "
                 "MultiDiscrete, MultiBinary, and a Box of floats"
@@ -115,7 +116,7 @@ class Actions:
             message = f"it has over {MOST_ACTIONS} different actions"
             raise InputError(f"unsupported action space {space}; {message}")
         self.plain = math.prod(self._counts) if self._counts else _bounds(space)
-        self.size = 1 if self._counts else math.prod(self.shape)
+        self.size = 1 if self._counts else self._numbers
 
     def decode_batch(self, numbers: Floats) -> NDArray[Any]:
         values: NDArray[Any] = numbers
@@ -133,7 +134,7 @@ class Actions:
 
     def encode_batch(self, actions: Any, count: int) -> Floats:
         """Raises `ValueError` or `TypeError` for what is not in the space."""
-        values = np.asarray(actions, float).reshape(count, math.prod(self.shape))
+        values = np.asarray(actions, float).reshape(count, self._numbers)
         if not np.isfinite(values).all():
             raise ValueError("it is not finite")
         if not self._counts:

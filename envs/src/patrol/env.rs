@@ -1,5 +1,6 @@
 //! The patrol world in the manner of Gymnasium.
 
+use super::cover::Cover;
 use super::looker::Looker;
 use super::sim::layout::{CELL, at, guard, status};
 use super::sim::{begin, pose_at, post_guards, step};
@@ -17,6 +18,7 @@ const CATCH_UP: i32 = 32;
 pub struct Intrusion {
     world: Arc<World>,
     lookers: Arc<[Looker]>,
+    cover: Arc<Cover>,
     /// The ticks within which an episode starts, and for which it then lasts.
     window: i32,
     stream: Stream,
@@ -30,6 +32,7 @@ impl Intrusion {
         let lookers = (0..world.lookers()).map(|number| Looker::new(&world, number));
         let mut env = Self {
             lookers: lookers.collect(),
+            cover: Cover::new(&world.site.ground).into(),
             window: world.site.window_ticks(world.longest_round()),
             stream: Stream::new(0),
             key: 0,
@@ -209,8 +212,7 @@ impl Env for Intrusion {
             }
             let pose = self.pose_number(number);
             let at = self.world.watchers[number].poses[pose].at.map(f64::from);
-            let is_clear = |cell| !ground.terrain(cell).stops_sight;
-            if distance([own, at]) <= looker.reach && ground.line(own, at).all(is_clear) {
+            if distance([own, at]) <= looker.reach && self.cover.is_clear(ground, own, at) {
                 let ([x, y], [right, down]) = (toward(at), looker.directions[pose]);
                 *slot = [1.0, x, y, right, down, looker.shape[0], looker.shape[1]];
             }

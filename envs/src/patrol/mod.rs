@@ -3,6 +3,7 @@
 
 mod barrier;
 mod clock;
+mod cover;
 mod env;
 mod film;
 mod ground;
