@@ -86,7 +86,7 @@ class Result(Sequence[Row]):
 
     def _repr_html_(self) -> str:
         def cells(tag: str, row: list[str]) -> str:
-            style = "text-align: left" + (
+            style = "text-align: left; padding: 0.3em 0.6em" + (
                 "; white-space: nowrap" if tag == "td" else ""
             )
             texts = (f'<{tag} style="{style}">{escape(cell)}</{tag}>' for cell in row)

@@ -9,7 +9,7 @@ use super::{Curves, Difficulty, SKILL_BLOCKS, Sampling, reading, scalar};
 use serde::Serialize;
 use seta_core::{
     BLOCK, ErrorKind, Errors, Harder, Measurement, Metric, Population, Reading, RunError, Scalar,
-    Skill, Stream, Tally, Trial,
+    Skill, Stream, Tally, Trial, Value,
 };
 
 /// What the novice, the regular player and the expert have of the reference errors.
@@ -80,7 +80,11 @@ impl Metric for Tolerances {
         let mut alone = vec![
             Axis::of(ErrorKind::Timing, unit, 1.0),
             Axis::of(ErrorKind::Reaction, unit, 2.0),
-            Axis::of(ErrorKind::Noise, unit, 0.125),
+            Axis {
+                what: "noise on actions (the share of discrete ones that slip, or the error of \
+                       continuous ones as a share of half their range)",
+                ..Axis::of(ErrorKind::Noise, unit, 0.125)
+            },
         ];
         alone.extend(
             self.blurs
@@ -90,7 +94,7 @@ impl Metric for Tolerances {
         alone.retain(|axis| self.curves != Curves::Off || in_focus(axis));
         let ladders = [all].into_iter().chain(alone).map(|axis| {
             let mut ladder = Ladder::new(axis, self.curves, stream);
-            ladder.close_blocks = if in_focus(&axis) { blocks } else { 0 };
+            ladder.close_blocks = if in_focus(&axis) { blocks } else { 1 };
             ladder
         });
         Box::new(Examination(Sampling {
@@ -141,13 +145,27 @@ impl Measurement for Examination {
 
     fn readings(&self, _: &dyn Population) -> Result<Vec<Reading>, RunError> {
         let meaning = "The chance that the player clears it when it makes no errors.";
-        let mut rate = self.0.flawless.rate();
-        // A stretch without survivors counts half of one, to keep a logarithm finite.
-        rate.value = rate.value.map(|v| if rate.low > 0.0 { v } else { 0.0 });
-        let rate = scalar(rate, Scalar::SHARE, Harder::Lower);
+        let rate = scalar(self.0.flawless.rate(), Scalar::SHARE, Harder::Lower);
         let flawless = reading(Tolerances::FLAWLESS, "flawless", meaning, rate);
-        let mut readings = self.is_able().then(|| self.0.figures()).unwrap_or_default();
+        let mut readings = match self.is_able() {
+            true => self.0.figures(),
+            false => Vec::new(),
+        };
         readings.insert(readings.len().min(1 + SKILLS.len()), flawless);
+        readings.iter_mut().for_each(count_no_survivor_as_none);
         Ok(readings)
+    }
+}
+
+/// Splitting counts half a survivor where there was none, to keep its product above 0. Here a
+/// rate is a plain count.
+fn count_no_survivor_as_none(reading: &mut Reading) {
+    let rates = match &mut reading.value {
+        Value::Scalar(rate) if reading.name.starts_with("clear_rate") => vec![&mut rate.estimate],
+        Value::Curve(curve) => curve.points.iter_mut().map(|(_, rate)| rate).collect(),
+        _ => Vec::new(),
+    };
+    for rate in rates.into_iter().filter(|rate| rate.low == 0.0) {
+        rate.value = Some(0.0);
     }
 }
