@@ -2,11 +2,14 @@
 
 use crate::options::Common;
 use crate::output;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use miette::{IntoDiagnostic, Result, miette};
 use seta_core::{Reading, Study};
 use seta_envs::patrol::SiteFile;
-use seta_experiments::patrol::{Change, Improvement, Settings, compare, improve, preview};
+use seta_experiments::patrol::{
+    Change, Improvement, IntruderKind, Settings, compare, improve, preview,
+};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -34,6 +37,11 @@ pub struct Patrol {
     /// Leave the routes of exact search out of the population
     #[arg(long)]
     unseeded: bool,
+
+    /// Whether intruders also learn to react to the guards; under `auto` they do if any patrol is
+    /// randomised
+    #[arg(long, value_name = "KIND", default_value = "auto", value_parser = PossibleValuesParser::new(["auto", "fixed", "reacting"]).try_map(|name| name.parse::<IntruderKind>()))]
+    intruders: IntruderKind,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -56,6 +64,7 @@ impl Patrol {
             seed: common.seed,
             batches: self.batches as usize,
             seeded: !self.unseeded,
+            intruders: self.intruders,
         };
         if self.preview {
             let study = preview(&path, &file, &settings).map_err(in_file)?;
@@ -71,7 +80,7 @@ impl Patrol {
         output::check_writable(common.out())?;
 
         let patrols = file.site.patrols.len();
-        let bar = output::progress_bar(patrols * settings.batches, "{percent}%")?;
+        let bar = output::progress_bar(settings.progress(&file.site), "{percent}%")?;
         let mut improvement = None;
         if let Some(name) = self.improve {
             let change = match name {
@@ -94,13 +103,9 @@ impl Patrol {
             )
         });
         let amended = amended.transpose().into_diagnostic()?;
-        let study = compare(
-            &path,
-            amended.as_ref().unwrap_or(&file),
-            &settings,
-            &device,
-            &|| bar.inc(1),
-        );
+        let compared = amended.as_ref().unwrap_or(&file);
+        bar.set_length(bar.position() + settings.progress(&compared.site) as u64);
+        let study = compare(&path, compared, &settings, &device, &|| bar.inc(1));
         bar.finish_and_clear();
         let mut study = study.map_err(in_file)?;
         let change = improvement

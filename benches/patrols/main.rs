@@ -1,8 +1,10 @@
 //! The patrol figures of `docs/performance.md` and `docs/validity.md`:
-//! `cargo bench --bench patrols -- [steps] [gpu] [sites] [scale] [seeds] [exact] [guards] [effort]`
+//! `cargo bench --bench patrols -- [steps] [gpu] [sites] [scale] [seeds] [exact] [guards] [effort]
+//! [randomised] [emitters]`
 
 #[path = "../../experiments/tests/patrol/random.rs"]
 mod random;
+mod reacting;
 #[path = "../common/run.rs"]
 mod run;
 mod speed;
@@ -10,7 +12,7 @@ mod validity;
 
 const PLANT: &str = "examples/sites/power-plant.toml";
 
-const SECTIONS: [(&str, fn()); 8] = [
+const SECTIONS: [(&str, fn()); 10] = [
     ("steps", speed::steps),
     ("gpu", speed::gpu),
     ("sites", speed::sites),
@@ -19,6 +21,8 @@ const SECTIONS: [(&str, fn()); 8] = [
     ("exact", validity::exact),
     ("guards", validity::guards),
     ("effort", validity::effort),
+    ("randomised", reacting::randomised),
+    ("emitters", reacting::emitters),
 ];
 
 /// All sections run unless some are named.

@@ -131,6 +131,7 @@ pub fn gpu() {
 pub fn sites() {
     for (site, options) in [
         (PLANT, ""),
+        (PLANT, "--intruders fixed"),
         (PLANT, "--improve"),
         (PLANT, "--improve=camera"),
         ("examples/sites/museum.toml", ""),

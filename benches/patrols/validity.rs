@@ -10,18 +10,31 @@ use seta_experiments::patrol::{Settings, compare};
 use std::path::Path;
 
 pub fn seeds() {
-    for seed in 0..5 {
+    for seed in 0..3 {
         let document = run("patrol", PLANT, &format!("--seed {seed}")).document;
         let patrols = document["patrols"]
             .as_array()
             .unwrap()
             .iter()
             .map(|patrol| {
-                let [vulnerability, openness] =
-                    ["vulnerability", "openness"].map(|key| patrol[key].as_f64().unwrap());
-                format!("{} {vulnerability:.3} {openness:.3}", patrol["name"])
+                let figure = |key: &str| {
+                    let at = |path: String| patrol.pointer(&path).unwrap().as_f64().unwrap();
+                    let [low, high] = [0, 1].map(|end| at(format!("/intervals/{key}/{end}")));
+                    format!("{key} {:.3} ({low:.3} to {high:.3})", at(format!("/{key}")))
+                };
+                let keys = [
+                    "vulnerability",
+                    "fixed/vulnerability",
+                    "openness",
+                    "fixed/openness",
+                ];
+                let (name, reacts) = (&patrol["name"], &patrol["best"]["reacts"]);
+                format!(
+                    "  {name}: {}, best reacts {reacts}",
+                    keys.map(figure).join(", ")
+                )
             });
-        println!("seed {seed}: {}", patrols.collect::<Vec<_>>().join(", "));
+        println!("seed {seed}:\n{}", patrols.collect::<Vec<_>>().join("\n"));
     }
 }
 
@@ -88,7 +101,7 @@ pub fn effort() {
     }
 }
 
-fn records(site: Site, settings: Settings) -> Vec<Record> {
+pub fn records(site: Site, settings: Settings) -> Vec<Record> {
     let mut file = SiteFile::read(Path::new(PLANT)).unwrap();
     file.site = site;
     compare("", &file, &settings, &Device::Cpu, &|| ())

@@ -1,1 +1,2 @@
 pub mod ppo;
+pub mod qd;

@@ -60,6 +60,21 @@ random_pause = 5
 random_reverse = 0.3
 "#;
 
+/// One who follows the guard out has time for the task.
+const CORRIDOR: &str = "
+size = [70, 1]
+resolution = 0.5
+entries = [[0.5, 0.5]]
+target = { at = [20, 0.5], task = 40 }
+intruder = { speed = 1, delay = 1 }
+[[patrol]]
+[[patrol.guard]]
+route = [[9, 0.5], [59, 0.5]]
+speed = 1
+range = 5
+fov = 360
+";
+
 fn yard(patrols: &str) -> Desk {
     let rows = format!("{}\n", ".".repeat(32)).repeat(14);
     let map = format!("type octile\nheight 14\nwidth 32\nmap\n{rows}");
@@ -186,9 +201,43 @@ fn threads_and_the_order_of_patrols_change_nothing() {
     let [random, steady] = [0, 1].map(|rank| number(&patrols[rank], "vulnerability"));
     assert_eq!(patrols[0]["name"], "random");
     assert!(
-        random < 0.8 * steady && (steady - 0.49).abs() < 0.03,
+        random < steady && (steady - 0.49).abs() < 0.03,
         "{random} {steady}"
     );
+    assert!(reacting(&patrols[0]) > 0);
+}
+
+fn reacting(patrol: &Value) -> usize {
+    let population = patrol["population"].as_array().unwrap().iter();
+    population.filter(|one| one["reacts"] == 1.0).count()
+}
+
+#[test]
+fn intruders_react_to_a_randomised_patrol_unless_told_not_to() {
+    let desk = Desk::with(&[
+        ("random.toml", &format!("{CORRIDOR}random_start = true")),
+        ("regular.toml", CORRIDOR),
+    ]);
+    let [auto, fixed, regular, told] = [
+        "random.toml",
+        "random.toml --intruders fixed",
+        "regular.toml",
+        "regular.toml --intruders reacting",
+    ]
+    .map(|arguments| desk.patrols(&format!("{arguments} --batches 48")).remove(0));
+    for key in ["vulnerability", "openness"] {
+        assert_eq!(auto["fixed"][key], fixed[key]);
+        assert_eq!(told["fixed"][key], regular[key]);
+        assert!(number(&auto, key) > number(&fixed, key) + 0.1, "{auto}");
+    }
+    assert!(auto["best"]["reacts"] == 1.0 && auto["weak"][0]["reacts"] == 1.0);
+    let says = |words: &Value, part| words.as_str().unwrap().contains(part);
+    assert!(says(&auto["notes"][1], "Fixed routes alone reach"));
+    assert!(says(&auto["weak"][0]["words"], "It reacts to the guards"));
+    for plain in [fixed, regular] {
+        assert!(plain["fixed"].is_null() && plain["best"]["reacts"] == 0.0);
+        assert_eq!(reacting(&plain), 0);
+    }
 }
 
 #[test]
@@ -241,6 +290,11 @@ fn bad_input_names_its_place_and_leaves_nothing() {
             "the site has [\"one loop\"]",
         ),
         (
+            LOOP.to_owned(),
+            " --intruders clever",
+            "auto, fixed, reacting",
+        ),
+        (
             "[[patrol]]".to_owned(),
             " --improve --batches 1",
             "--improve=camera",
@@ -263,6 +317,7 @@ fn the_gpu_gives_the_patrols_of_the_cpu() {
     let desk = Desk::with(&[("site.toml", BUSY)]);
     let [gpu, cpu] = ["gpu", "cpu"]
         .map(|device| desk.document(&format!("site.toml --batches 12 --device {device}")));
+    assert!(reacting(&cpu["patrols"][0]) > 0);
     assert!(gpu["device"].as_str().unwrap().starts_with("gpu"));
     assert_eq!(
         [&gpu["patrols"], &gpu["steps"]],

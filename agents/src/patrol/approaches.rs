@@ -13,6 +13,8 @@ use std::sync::Arc;
 
 pub const SLOTS: usize = 8;
 const MAX_HORIZON: i32 = 1 << 23;
+/// In ticks: within what a dose can hold, however fine the cells.
+const MAX_REACTION: f64 = 1000.0;
 
 pub struct Approaches {
     /// The site without guards, cameras or sensors.
@@ -89,6 +91,7 @@ impl Approaches {
         Errors {
             pause: 1000.0 * site.delay,
             noise: site.noise,
+            delay: 1000.0 * site.reaction.min(MAX_REACTION * site.tick()),
             ..Errors::NONE
         }
     }
@@ -159,7 +162,7 @@ impl Approaches {
         self.rings[target].nearness(cell)
     }
 
-    fn in_each_slot(&self, script: &Script) -> [Script; SLOTS] {
+    pub(super) fn in_each_slot(&self, script: &Script) -> [Script; SLOTS] {
         std::array::from_fn(|slot| {
             let slot = self.slot(slot);
             script.shifted((slot.start.midpoint(slot.end) - script.arrival).max(-script.start))

@@ -2,10 +2,13 @@
 
 use super::Script;
 use super::kernel::{self, REPORT_WORDS, load_brief, mind};
+use super::reflex::kernel as reflex;
+use super::reflex::layout::{WIDEST, belief, input, order, wit};
+use crate::network::kernel::think;
 use crate::perturb::Dose;
-use seta_core::{Trace, signal};
-use seta_envs::patrol::sim::layout::{CELL, at, status};
-use seta_envs::patrol::{Shift, World};
+use multiversion::multiversion;
+use seta_envs::patrol::World;
+use seta_envs::patrol::sim::layout::{at, status};
 
 /// How an episode ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,11 +22,24 @@ pub struct Outcome {
     pub effort: i32,
     /// Without the ticks of rest that were skipped.
     pub steps: u32,
+    /// The ticks that its reflex cost it, and those of them in which it backed off.
+    pub lost: i32,
+    pub backed: i32,
 }
 
 impl Outcome {
     pub(super) fn read(
-        &[status, seen_by, tick, cell, leg, effort, steps]: &[i32; REPORT_WORDS],
+        &[
+            status,
+            seen_by,
+            tick,
+            cell,
+            leg,
+            effort,
+            steps,
+            lost,
+            backed,
+        ]: &[i32; REPORT_WORDS],
     ) -> Self {
         Self {
             status,
@@ -33,6 +49,8 @@ impl Outcome {
             leg: leg as usize,
             effort,
             steps: steps as u32,
+            lost,
+            backed,
         }
     }
 
@@ -52,13 +70,14 @@ impl Script {
 
 /// A script that is ready to be played, any number of times.
 pub(super) struct Episode<'a> {
-    world: &'a World,
-    script: Vec<i32>,
+    pub world: &'a World,
+    pub script: Vec<i32>,
     dose: Dose,
     key: u32,
-    state: [i32; at::WORDS],
+    pub state: [i32; at::WORDS],
     guards: Vec<i32>,
-    brain: [i32; mind::WORDS],
+    pub brain: [i32; mind::WORDS],
+    pub wits: Vec<i32>,
 }
 
 impl<'a> Episode<'a> {
@@ -73,64 +92,30 @@ impl<'a> Episode<'a> {
             state: [0; at::WORDS],
             guards: vec![0; world.guard_words()],
             brain: [0; mind::WORDS],
+            wits: vec![0; wit_words(world)],
         }
     }
 
     pub fn play(&mut self, key: u32) -> Outcome {
         self.set_out(key);
         self.advance(i32::MAX);
-        let mut report = [0; REPORT_WORDS];
-        kernel::report(&self.world.head, &self.state, &self.brain, &mut report);
+        self.outcome()
+    }
+
+    /// Plays a script with a reflex, where `order` chooses from the network's inputs and outputs.
+    pub fn practise(&mut self, key: u32, mut order: impl FnMut(&[i32], &[i32]) -> i32) -> Outcome {
+        self.set_out(key);
+        practise(self, &mut order);
+        self.outcome()
+    }
+
+    fn outcome(&self) -> Outcome {
+        let (head, mut report) = (&self.world.head, [0; REPORT_WORDS]);
+        kernel::report(head, &self.state, &self.brain, &self.wits, &mut report);
         Outcome::read(&report)
     }
 
-    /// Its events are the fences and doors by name, `task`, and the ending.
-    pub fn record(&mut self, key: u32) -> Trace {
-        self.set_out(key);
-        let (world, site) = (self.world, &self.world.site);
-        let guards = world.guards();
-        let (mut shift, mut trace) = (Shift::new(world, key), Trace::default());
-        let (mut part, mut doing) = (0.0, (0, false, false));
-        loop {
-            let tick = self.state[at::TICK];
-            let place = [at::X, at::Y].map(|word| self.state[word] as f32 / CELL as f32);
-            trace.push((f64::from(tick) * site.tick()) as f32, place);
-            if guards > 0 {
-                let (mut sum, mut nearest) = (0.0, f32::INFINITY);
-                for guard in 0..guards {
-                    let [x, y] = shift.pose(guard, tick).at;
-                    let metres = f32::hypot(x - place[0], y - place[1]) * site.ground.metres as f32;
-                    (sum, nearest) = (sum + metres, nearest.min(metres));
-                }
-                trace.set(signal::GUARDS, sum / guards as f32);
-                trace.set(signal::NEAREST, nearest);
-            }
-
-            let leg = self.brain[mind::LEG];
-            let works = leg == load_brief(&self.script, 0).turn && self.state[at::ESCAPING] == 0;
-            let now = (leg, self.state[at::HELD] > 0, works);
-            if now.1 && !doing.1 {
-                trace.note(&site.ground.terrain(world.cell(place.map(f64::from))).name);
-            } else if works && !doing.2 {
-                trace.note("task");
-            }
-            part += f32::from(u8::from(now != doing));
-            doing = now;
-            trace.set(signal::PART, part);
-            trace.set(
-                signal::EFFORT,
-                (f64::from(self.brain[mind::EFFORT]) * site.tick()) as f32,
-            );
-
-            if let Some(ending) = world.ending(self.state[at::STATUS], self.state[at::SEEN_BY]) {
-                trace.note(ending.name());
-                return trace;
-            }
-            self.advance(tick + 1);
-        }
-    }
-
-    fn set_out(&mut self, key: u32) {
+    pub fn set_out(&mut self, key: u32) {
         self.key = key;
         let (world, brief) = (self.world, load_brief(&self.script, 0));
         let Self {
@@ -148,10 +133,14 @@ impl<'a> Episode<'a> {
             guards,
             brain,
         );
+        reflex::wake(&mut self.wits);
     }
 
     /// The words are copied out and back, which lets the compiler keep them in registers.
-    fn advance(&mut self, until: i32) {
+    pub fn advance(&mut self, until: i32) {
+        if load_brief(&self.script, 0).reflex != 0 {
+            return react(self, until);
+        }
         let (world, head) = (self.world.words(), self.world.head);
         let (mut state, mut brain, dose) = (self.state, self.brain, self.dose);
         let Self {
@@ -165,4 +154,75 @@ impl<'a> Episode<'a> {
         );
         (self.state, self.brain) = (state, brain);
     }
+}
+
+/// How many words the wits of an intruder take in a world.
+pub(super) fn wit_words(world: &World) -> usize {
+    wit::BELIEFS + (world.unsure() + 1) * belief::WORDS
+}
+
+/// The network is most of the cost, and integers give the same result in vectors of any width.
+#[multiversion(targets("x86_64+avx2+bmi2"))]
+fn react(episode: &mut Episode, until: i32) {
+    let (world, head, dose) = (episode.world.words(), episode.world.head, episode.dose);
+    let (mut state, mut brain) = (episode.state, episode.brain);
+    reflex::react(
+        world,
+        &head,
+        &episode.script,
+        &dose,
+        episode.key,
+        &mut state,
+        &mut episode.guards,
+        &mut brain,
+        &mut episode.wits,
+        &mut [0; WIDEST],
+        &mut [0; WIDEST],
+        until,
+    );
+    (episode.state, episode.brain) = (state, brain);
+}
+
+#[multiversion(targets("x86_64+avx2+bmi2"))]
+fn practise(episode: &mut Episode, order: &mut dyn FnMut(&[i32], &[i32]) -> i32) {
+    let (world, head, dose) = (episode.world.words(), episode.world.head, episode.dose);
+    let (script, key) = (&episode.script[..], episode.key);
+    let (guards, wits) = (&mut episode.guards[..], &mut episode.wits[..]);
+    let (mut state, mut brain) = (episode.state, episode.brain);
+    let (mut inputs, mut sums) = ([0; WIDEST], [0; WIDEST]);
+    while state[at::STATUS] == status::RUNNING {
+        if reflex::look(
+            world,
+            &head,
+            script,
+            key,
+            &state,
+            guards,
+            &mut brain,
+            wits,
+            &mut inputs,
+        ) {
+            let mut values = inputs;
+            think(
+                &script[reflex::network_of(script)..],
+                &mut values,
+                &mut sums,
+            );
+            let chosen = order(&inputs[..input::COUNT], &values[..order::COUNT]);
+            reflex::choose(&dose, key, state[at::TICK], chosen, wits);
+        }
+        reflex::obey(
+            world,
+            &head,
+            script,
+            &dose,
+            key,
+            &mut state,
+            guards,
+            &mut brain,
+            wits,
+            i32::MAX,
+        );
+    }
+    (episode.state, episode.brain) = (state, brain);
 }

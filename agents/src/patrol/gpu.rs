@@ -1,6 +1,9 @@
 //! Intruders' episodes in a kernel. One thread is one episode, from start to end.
 
+use super::episode::wit_words;
 use super::kernel::{REPORT_WORDS, advance, episode_key, load_brief, mind, report, set_out};
+use super::reflex::kernel::{react, wake};
+use super::reflex::layout::WIDEST;
 use super::{Outcome, Sortie};
 use crate::gpu::{Buffer, Gpu};
 use crate::perturb::rules::{Dose, load_dose};
@@ -14,6 +17,8 @@ const GROUP: usize = 64;
 /// desktop's watchdog allows.
 const MAX_EPISODES: usize = 1 << 21;
 const MAX_STEPS: u64 = 1 << 29;
+/// A look of an intruder who reacts is about as much work as this many steps.
+const STEPS_A_LOOK: u64 = 32;
 
 words! {
     /// The head of a sortie's words. Its [`Dose`] follows, then its script.
@@ -70,7 +75,12 @@ impl Loaded {
         let (mut places, mut orders) = (Vec::new(), Vec::new());
         let (mut steps, mut count) = (0, 0);
         for sortie in sorties {
-            steps += (sortie.script.finish - sortie.script.start) as u64 * sortie.episodes as u64;
+            let mut ticks = (sortie.script.finish - sortie.script.start) as u64;
+            if let Some(reflex) = &sortie.script.reflex {
+                ticks += reflex.tempo.patience as u64;
+                ticks += ticks * STEPS_A_LOOK / reflex.tempo.beat as u64;
+            }
+            steps += ticks * sortie.episodes as u64;
             let episodes = places.len() + sortie.episodes;
             if count > 0 && (steps > MAX_STEPS || episodes.max(orders.len()) > MAX_EPISODES) {
                 break;
@@ -104,6 +114,7 @@ impl Loaded {
             places.len() as u32,
             // A kernel is compiled for each size.
             world.guard_words().next_power_of_two().max(32),
+            wit_words(world).next_power_of_two().max(64),
         );
         let reports = gpu.read(reports)?;
         let mut outcomes = reports.as_chunks().0.iter().map(Outcome::read);
@@ -120,6 +131,7 @@ fn play(
     reports: &mut [i32],
     threads: u32,
     #[comptime] guard_words: usize,
+    #[comptime] wit_words: usize,
 ) {
     let thread = (CUBE_POS_X * CUBE_DIM_X + UNIT_POS_X) as usize;
     if thread < threads as usize {
@@ -133,21 +145,23 @@ fn play(
         let mut guards = Array::<i32>::new(guard_words);
         let mut brain = Array::<i32>::new(mind::WORDS);
         let (state, guards) = (state.as_mut_slice(), guards.as_mut_slice());
-        let brain = brain.as_mut_slice();
+        let mut wits = Array::<i32>::new(wit_words);
+        let (brain, wits) = (brain.as_mut_slice(), wits.as_mut_slice());
 
         set_out(world, &head, &brief, key, state, guards, brain);
-        advance(
-            world,
-            &head,
-            script,
-            &dose,
-            key,
-            state,
-            guards,
-            brain,
-            brief.deadline,
-        );
+        wake(wits);
+        let end = brief.deadline;
+        if brief.reflex == 0 {
+            advance(world, &head, script, &dose, key, state, guards, brain, end);
+        } else {
+            let mut values = Array::<i32>::new(WIDEST);
+            let mut sums = Array::<i32>::new(WIDEST);
+            let (values, sums) = (values.as_mut_slice(), sums.as_mut_slice());
+            react(
+                world, &head, script, &dose, key, state, guards, brain, wits, values, sums, end,
+            );
+        }
         let own = &mut reports[thread * REPORT_WORDS..(thread + 1) * REPORT_WORDS];
-        report(&head, &*state, &*brain, own);
+        report(&head, &*state, &*brain, &*wits, own);
     }
 }

@@ -1,7 +1,6 @@
-//! A population of intruders, at most one for each niche, and how it is chosen.
+//! A population of intruders, at most one for each niche.
 
 use super::episode::Episode;
-use super::runner::share;
 use super::{Approaches, Outcome, Runner, Script, Sortie};
 use crate::perturb::Dose;
 use seta_core::{
@@ -10,18 +9,12 @@ use seta_core::{
 use seta_envs::patrol::Rota;
 use std::sync::OnceLock;
 
-/// Where luck plays a part, a script gets this many episodes without errors to get through once;
-/// and the greater number if no script does.
-const CHANCES: [usize; 2] = [32, 2048];
-/// The heats in each niche: how many scripts go on to one, and the episodes that each gets.
-const HEATS: [(usize, usize); 3] = [(usize::MAX, 24), (4, 64), (2, 128)];
-
 pub struct Intruders<'a> {
     pub runner: &'a Runner,
-    approaches: &'a Approaches,
+    pub approaches: &'a Approaches,
     pub members: Vec<Member>,
     rota: OnceLock<Rota<'a>>,
-    stream: Stream,
+    pub(super) stream: Stream,
 }
 
 #[derive(Clone, Debug)]
@@ -33,60 +26,6 @@ pub struct Member {
 }
 
 impl<'a> Intruders<'a> {
-    /// For each niche, the candidate that gets through without errors and does best with them. All
-    /// candidates meet the same luck, and their order does not matter.
-    pub fn select(
-        runner: &'a Runner,
-        approaches: &'a Approaches,
-        candidates: &[Script],
-        stream: Stream,
-    ) -> Result<Self, RunError> {
-        let mut candidates = candidates.to_vec();
-        candidates.sort_by_cached_key(Script::key);
-        candidates.dedup();
-        let sure = runner.world.is_certain();
-        let mut members = Vec::new();
-        for &episodes in if sure { &[1][..] } else { &CHANCES } {
-            if members.is_empty() {
-                members = witnessed(
-                    runner,
-                    approaches,
-                    &candidates,
-                    stream.purpose("witness"),
-                    episodes,
-                )?;
-            }
-        }
-
-        let dose = runner.dose(approaches.errors())?;
-        let mut field: Vec<_> = members.into_iter().map(|member| (member, 0.0)).collect();
-        for (heat, (most, episodes)) in (0..).zip(HEATS) {
-            field = leaders(field, most);
-            let stream = stream.purpose("heats").number(heat);
-            let sorties = field.iter().map(|(member, _)| Sortie {
-                script: &member.script,
-                dose,
-                stream,
-                episodes,
-            });
-            let outcomes = runner.play(&sorties.collect::<Vec<_>>())?;
-            for ((_, successes), outcomes) in field.iter_mut().zip(outcomes) {
-                *successes += share(&outcomes) * episodes as f64;
-            }
-        }
-        let members = leaders(field, 1)
-            .into_iter()
-            .map(|(member, _)| member)
-            .collect();
-        Ok(Self {
-            runner,
-            approaches,
-            members,
-            rota: OnceLock::new(),
-            stream,
-        })
-    }
-
     /// These scripts, whether they get through or not.
     pub fn of(
         runner: &'a Runner,
@@ -193,7 +132,7 @@ impl Population for Intruders<'_> {
     }
 
     fn plan(&self, member: usize) -> Option<Trace> {
-        let script = &self.members.get(member)?.script;
+        let script = &self.members.get(member)?.script.with(None);
         Some(Episode::new(&self.approaches.bare, script, Dose::default()).record(0))
     }
 
@@ -203,42 +142,4 @@ impl Population for Intruders<'_> {
                 .get_or_init(|| Rota::new(&self.runner.world, self.stream.purpose("rota"))),
         )
     }
-}
-
-fn witnessed(
-    runner: &Runner,
-    approaches: &Approaches,
-    scripts: &[Script],
-    stream: Stream,
-    episodes: usize,
-) -> Result<Vec<Member>, RunError> {
-    let sortie = |script| Sortie {
-        script,
-        dose: Dose::default(),
-        stream,
-        episodes,
-    };
-    let sorties: Vec<_> = scripts.iter().map(sortie).collect();
-    let member = |(sortie, outcomes): (&Sortie, Vec<Outcome>)| {
-        let in_time = |outcome: &Outcome| approaches.counts(outcome);
-        Some(Member {
-            witness: Some(sortie.key(outcomes.iter().position(in_time)?)),
-            script: sortie.script.clone(),
-            niche: approaches.niche(sortie.script),
-        })
-    };
-    Ok(sorties
-        .iter()
-        .zip(runner.play(&sorties)?)
-        .filter_map(member)
-        .collect())
-}
-
-/// The best few of each niche, by their successes; of equals, those that came first.
-fn leaders(mut field: Vec<(Member, f64)>, most: usize) -> Vec<(Member, f64)> {
-    field.sort_by(|a, b| a.0.niche.cmp(&b.0.niche).then(b.1.total_cmp(&a.1)));
-    let niches = field.chunk_by(|a, b| a.0.niche == b.0.niche);
-    niches
-        .flat_map(|niche| niche.iter().take(most).cloned())
-        .collect()
 }

@@ -4,6 +4,7 @@
 //! intruder steers after it. So without errors it walks the line exactly, and noise makes it drift
 //! and come back.
 
+use super::reflex::layout::wit;
 use crate::perturb::rules::{Dose, channel, jolt, pause};
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
@@ -26,6 +27,8 @@ words! {
         pull: 6,
         /// For how many ticks one draw of noise lasts.
         gust: 7,
+        /// Where the words of its reflex start in the script; 0 if it has none.
+        reflex: 8,
     }
 }
 
@@ -230,11 +233,11 @@ fn steer(brief: &Brief, stride: &Stride, dose: &Dose, key: u32, state: &[i32], b
 }
 
 /// What an episode sends back.
-pub const REPORT_WORDS: usize = 7;
+pub const REPORT_WORDS: usize = 9;
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn report(head: &Head, state: &[i32], brain: &[i32], into: &mut [i32]) {
+pub fn report(head: &Head, state: &[i32], brain: &[i32], wits: &[i32], into: &mut [i32]) {
     into[0] = state[at::STATUS];
     into[1] = state[at::SEEN_BY];
     into[2] = state[at::TICK];
@@ -242,4 +245,6 @@ pub fn report(head: &Head, state: &[i32], brain: &[i32], into: &mut [i32]) {
     into[4] = brain[mind::LEG];
     into[5] = brain[mind::EFFORT];
     into[6] = brain[mind::STEPS];
+    into[7] = wits[wit::LOST];
+    into[8] = wits[wit::BACKED];
 }

@@ -1,7 +1,8 @@
 //! Intruders for the patrol world. `docs/patrols.md` gives the method.
 //!
 //! [`survey`] decides what can be decided exactly, a [`Search`] breeds scripts for the niches that
-//! the site's [`Approaches`] define, and [`Intruders`] picks a population from them.
+//! the site's [`Approaches`] define, and [`Intruders`] picks a population from them. A
+//! [`Reflex`], which is tried in a [`Drill`], makes a script react to the guards.
 
 mod approaches;
 mod atlas;
@@ -15,19 +16,24 @@ mod frontier;
 mod gpu;
 mod guided;
 mod hasten;
+mod heats;
 mod intruders;
 mod kernel;
 mod polish;
+mod record;
+mod reflex;
 mod ring;
 mod runner;
 mod scoring;
 mod script;
 mod search;
+mod selection;
 mod stock;
 mod survey;
 mod taut;
 mod timetable;
 mod vary;
+mod writing;
 
 pub use approaches::Approaches;
 pub use atlas::Atlas;
@@ -35,6 +41,8 @@ pub use episode::Outcome;
 pub use exact::{exact_routes, is_closed};
 pub use guided::Guided;
 pub use intruders::{Intruders, Member};
+pub use record::{BACKS_OFF, WAITS};
+pub use reflex::{Drill, Reflex, Tempo};
 pub use runner::{Runner, Sortie, share};
 pub use script::{Draft, Leg, Script};
 pub use search::{Findings, Search};

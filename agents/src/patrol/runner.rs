@@ -58,12 +58,13 @@ impl Runner {
     /// The outcomes of each sortie.
     pub fn play(&self, sorties: &[Sortie]) -> Result<Vec<Vec<Outcome>>, RunError> {
         let outcomes = self.outcomes(sorties)?;
-        let steps = outcomes
-            .iter()
-            .flatten()
-            .map(|outcome| u64::from(outcome.steps));
-        self.steps.fetch_add(steps.sum(), Ordering::Relaxed);
+        self.count(outcomes.iter().flatten());
         Ok(outcomes)
+    }
+
+    pub(super) fn count<'a>(&self, outcomes: impl Iterator<Item = &'a Outcome>) {
+        let steps = outcomes.map(|outcome| u64::from(outcome.steps));
+        self.steps.fetch_add(steps.sum(), Ordering::Relaxed);
     }
 
     /// One episode, on the CPU. `key` is that of an episode of some sortie.
@@ -81,11 +82,11 @@ impl Runner {
         self.steps.load(Ordering::Relaxed)
     }
 
-    /// An intruder who follows a script can pause and drift, but has no use for other errors.
+    /// An intruder can pause and drift. Delay of reaction touches only one that has a reflex.
     pub fn dose(&self, errors: Errors) -> Result<Dose, RunError> {
-        if errors.timing != 0.0 || errors.delay != 0.0 {
+        if errors.timing != 0.0 {
             return Err(RunError(
-                "an intruder's errors are pauses and noise only".into(),
+                "an intruder's errors are delays and noise only".into(),
             ));
         }
         Dose::new(errors, Some(1000.0 * self.world.site.tick()))

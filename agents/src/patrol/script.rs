@@ -1,14 +1,9 @@
 //! What an intruder means to do: where to come in, and a timetable of straight legs.
 
-use super::kernel::{Brief, Stride};
-use crate::perturb::Dose;
+use super::Reflex;
 use seta_envs::patrol::sim::layout::NONE;
 use seta_envs::patrol::{Point, Site, World, between, distance};
-
-/// The time in which an intruder makes good a drift, in seconds.
-const STEERING: f64 = 2.0;
-/// How long a draw of noise lasts. The published intruder picks a new point every 5 s.
-const GUST: f64 = 5.0;
+use std::sync::Arc;
 
 /// Places are cells, and times are ticks.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +18,8 @@ pub struct Script {
     /// When it is due at the target, and when it is due to be done.
     pub arrival: i32,
     pub finish: i32,
+    /// What makes it wait or back off when guards are about. Without one it is a fixed route.
+    pub reflex: Option<Arc<Reflex>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,6 +83,7 @@ impl Draft {
             turn: 0,
             arrival: 0,
             finish: 0,
+            reflex: None,
         };
         let (mut here, mut ready) = (self.entry, script.start);
         for (number, way) in self.ways.iter().enumerate() {
@@ -160,7 +158,16 @@ impl Script {
             legs: self.legs.iter().map(shift).collect(),
             arrival: self.arrival + ticks,
             finish: self.finish + ticks,
+            reflex: self.reflex.clone(),
             ..*self
+        }
+    }
+
+    /// The same route and timetable, with another reflex or none.
+    pub fn with(&self, reflex: Option<&Arc<Reflex>>) -> Self {
+        Self {
+            reflex: reflex.cloned(),
+            ..self.clone()
         }
     }
 
@@ -171,6 +178,7 @@ impl Script {
             .iter()
             .map(|leg| (leg.to, leg.leave, leg.pace.to_bits()));
         (
+            self.reflex.as_ref().map(|reflex| reflex.fingerprint()),
             self.legs.len(),
             self.finish - self.start,
             self.entry,
@@ -222,41 +230,5 @@ impl Script {
         let ends =
             |leg: usize| [self.before(leg), self.legs[leg].to].map(|cell| site.ground.middle(cell));
         (0..self.legs.len()).map(ends)
-    }
-
-    /// Adds the words that the kernel reads. The deadline only ends an episode that is stuck:
-    /// errors alone do not reach it.
-    pub(super) fn write(&self, world: &World, dose: &Dose, words: &mut Vec<i32>) {
-        let site = &world.site;
-        let [x, y] = site.ground.centre_words(self.entry);
-        let pauses = (self.legs.len() as i64 + 1) * (i64::from(dose.pause) / 128 + 8);
-        let allowance = 12 * i64::from(self.finish - self.start) + pauses;
-        let slowest = world.barriers.iter().map(|barrier| barrier.delay).max();
-        let deadline = i64::from(self.finish) + allowance + 8 * i64::from(slowest.unwrap_or(0));
-        let brief = Brief {
-            x,
-            y,
-            start: self.start,
-            deadline: deadline.min(1 << 30) as i32,
-            legs: self.legs.len() as i32,
-            turn: self.turn as i32,
-            pull: (4096.0 * site.tick() / STEERING).clamp(1.0, 4096.0) as i32,
-            gust: site.ticks(GUST).max(1),
-        };
-        words.extend(brief.words());
-        for (number, leg) in self.legs.iter().enumerate() {
-            let [x, y] = site.ground.centre_words(leg.to);
-            let ticks = leg.ticks(site, self.before(number));
-            words.extend(
-                Stride {
-                    x,
-                    y,
-                    leave: leg.leave,
-                    ticks,
-                }
-                .words(),
-            );
-        }
-        words.extend(Stride::default().words());
     }
 }

@@ -17,6 +17,9 @@ pub enum QdError {
     Stale,
     #[error("invalid setting: {0}")]
     Setting(&'static str),
+    /// An emitter that plays episodes or trains could not.
+    #[error("{0}")]
+    Failed(String),
 }
 
 pub(super) fn check_length(
@@ -41,5 +44,11 @@ pub(super) fn require(holds: bool, rule: &'static str) -> Result<(), QdError> {
 impl From<QdError> for seta_core::RunError {
     fn from(error: QdError) -> Self {
         Self(error.to_string())
+    }
+}
+
+impl From<seta_core::RunError> for QdError {
+    fn from(error: seta_core::RunError) -> Self {
+        Self::Failed(error.0)
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn pick<T>(items: &[T], stream: Stream) -> Option<&T> {
 /// at a time. This loop has no branches, so it is compiled for each width of vector. Rust never
 /// fuses or reorders arithmetic, so every width gives the same bits.
 #[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl", "x86_64+avx2"))]
-pub(super) fn normals(count: usize, stream: Stream) -> Vec<f32> {
+pub(crate) fn normals(count: usize, stream: Stream) -> Vec<f32> {
     let pairs = count.div_ceil(2);
     let mut normals = vec![0.0; 2 * pairs];
     let (first, second) = normals.split_at_mut(pairs);

@@ -25,6 +25,7 @@ mod batch;
 mod emitters;
 mod error;
 mod luck;
+mod policies;
 mod reevaluation;
 mod scheduler;
 mod solutions;
@@ -33,6 +34,8 @@ pub use archives::{Archive, Axis, Elite, Grid, Outcome, Stats, Status, Unstructu
 pub use batch::Batch;
 pub use emitters::{Bounds, CmaMae, Emitter, Gaussian, IsoLine};
 pub use error::QdError;
+pub(crate) use luck::normals;
+pub use policies::{Choice, Lesson, Practice, Shape};
 pub use reevaluation::Reevaluation;
 pub use scheduler::Scheduler;
 pub use solutions::Solutions;

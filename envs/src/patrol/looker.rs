@@ -1,10 +1,8 @@
 //! What an intruder can notice of a guard or camera, worked out once.
 
+use super::sim::NOTICE;
 use super::sim::layout::Schedule;
 use super::{Point, World};
-
-/// An intruder notices a guard or camera in its line of sight from this many times its range.
-const NOTICE: f64 = 2.0;
 
 #[derive(Debug)]
 pub(super) struct Looker {

@@ -22,6 +22,8 @@ pub struct Site {
     /// intruder's velocity as a share of its top speed.
     pub delay: f64,
     pub noise: f64,
+    /// The time that an intruder who reacts to the guards needs to do so.
+    pub reaction: f64,
     /// For how long the intruder may wait for its moment, if the file says.
     pub window: Option<f64>,
     pub response: Option<Response>,

@@ -1,6 +1,7 @@
 //! A site under one patrol, packed into the words that the step function reads.
 
 use super::barrier::{Barrier, barriers};
+use super::round::Round;
 use super::sight::Sight;
 use super::sim::layout::*;
 use super::sim::schedule_of;
@@ -21,6 +22,8 @@ pub struct World {
     /// By terrain.
     pub barriers: Vec<Barrier>,
     pub head: Head,
+    /// Of the guards who leave things to chance.
+    pub(super) rounds: Vec<Round>,
     words: Vec<i32>,
 }
 
@@ -63,8 +66,14 @@ impl World {
             ));
         }
 
+        let unsure = watchers
+            .iter()
+            .enumerate()
+            .filter(|(_, watcher)| !watcher.is_regular());
+        let rounds = unsure.map(|(number, watcher)| Round::new(number, watcher));
         let mut world = Self {
             site: site.clone(),
+            rounds: rounds.collect(),
             barriers,
             watchers,
             head: Head::default(),
@@ -72,6 +81,8 @@ impl World {
         };
         world.pack_places();
         world.pack_schedules();
+        world.head.rumour_count = world.unsure() as i32;
+        world.head.rumours = world.append(world.rumours(world.words.len()));
         world.pack_cells();
         world.words[..Head::WORDS].copy_from_slice(&world.head.words());
         Ok(world)
@@ -190,6 +201,8 @@ impl World {
             .map(|barrier| [barrier.delay, barrier.reach])
             .collect();
         self.head.terrains = self.append(barriers.concat());
+        let terrains = site.ground.terrains.iter();
+        self.head.veils = self.append(terrains.map(|terrain| terrain.stops_sight.into()));
         let targets = site.targets.iter();
         let targets = targets.map(|target| {
             [

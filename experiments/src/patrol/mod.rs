@@ -1,14 +1,20 @@
-//! Comparing patrols: survey each, breed intruders against each, and measure all against the pool.
+//! Comparing patrols: survey each, breed and train intruders against each, and measure all against
+//! the pool.
 
 mod haunts;
 mod improve;
+mod kinds;
 mod order;
 mod probe;
 mod record;
+mod settings;
 mod telling;
+mod training;
 mod weak;
 
 pub use improve::{Change, Improvement, improve};
+pub use settings::{IntruderKind, Settings};
+pub use training::{Trained, Training};
 
 use crate::Device;
 use probe::Probe;
@@ -19,25 +25,6 @@ use seta_core::{Record, RunError, Status, Stream, Study, Subject};
 use seta_envs::patrol::{self, Patrol, Rota, Site, SiteFile, World};
 use seta_indicators::intrusion::{Coverage, Vulnerability};
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    pub seed: u64,
-    /// Batches of 256 scripts to breed against each patrol.
-    pub batches: usize,
-    /// Whether the routes of exact search join the intruders. The verdict uses it either way.
-    pub seeded: bool,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            seed: 0,
-            batches: 192,
-            seeded: true,
-        }
-    }
-}
 
 /// Told of each batch that is done.
 pub type Progress<'a> = &'a (dyn Fn() + Sync);
@@ -64,19 +51,21 @@ pub fn compare(
         .flat_map(|probe| probe.scripts.iter().cloned())
         .collect();
     pool.extend(approaches.dashes());
-    let measure = |(probe, patrol): (&Probe, &Patrol)| {
-        let candidates = if probe.closed { &[] } else { &pool[..] };
-        let intruders = Intruders::select(&probe.runner, &approaches, candidates, stream)?;
+    let fixed = each(&probes, |number| {
+        let Probe { runner, closed, .. } = &probes[number];
+        let candidates = if *closed { &[] } else { &pool[..] };
+        Intruders::select(runner, &approaches, candidates, stream)
+    })?;
+    let trained = each(&probes, |number| {
+        probes[number].train(&fixed[number], settings, stream, progress)
+    })?;
+    let trained: Vec<_> = trained.into_iter().flatten().collect();
+    let mut records = each(&probes, |number| {
+        let (probe, patrol) = (&probes[number], &site.patrols[number]);
         let mut record = blank(path, file, patrol, &probe.runner.world, stream);
-        record::fill(&mut record, probe, &intruders, &approaches, stream)?;
+        record::fill(&mut record, probe, &fixed[number], &trained, stream)?;
         Ok(record)
-    };
-    let records = probes
-        .par_iter()
-        .zip(&site.patrols)
-        .with_max_len(1)
-        .map(measure);
-    let mut records: Vec<_> = records.collect::<Result<_, RunError>>()?;
+    })?;
     order::order(&mut records);
 
     let mut study = study(settings, records);
@@ -87,8 +76,8 @@ pub fn compare(
         "window": seconds(approaches.window),
         "horizon": seconds(approaches.horizon),
         "niches": approaches.niches(),
-        "intruder": { "speed": site.speed, "delay": site.delay, "noise": site.noise },
-        "search": { "batches": settings.batches, "seeded": settings.seeded },
+        "intruder": { "speed": site.speed, "delay": site.delay, "noise": site.noise, "reaction": site.reaction },
+        "search": { "batches": settings.batches, "seeded": settings.seeded, "intruders": settings.intruders },
     })
     .to_string();
     study.device = device.name();
@@ -117,6 +106,15 @@ pub fn preview(path: &str, file: &SiteFile, settings: &Settings) -> Result<Study
         settings: json!({ "resolution": site.ground.metres, "tick": site.tick() }).to_string(),
         ..study(settings, records)
     })
+}
+
+/// Does some work for the number of each patrol, side by side.
+fn each<T: Send>(
+    probes: &[Probe],
+    work: impl Fn(usize) -> Result<T, RunError> + Send + Sync,
+) -> Result<Vec<T>, RunError> {
+    let numbers = (0..probes.len()).into_par_iter().with_max_len(1);
+    numbers.map(work).collect()
 }
 
 /// A world for each patrol, and the niches that they share.

@@ -1,8 +1,9 @@
 //! All that is tried against one patrol.
 
-use super::{Progress, Settings};
+use super::settings::BATCHES_A_GENERATION;
+use super::{Progress, Settings, Trained, Training};
 use crate::Device;
-use seta_agents::patrol::{Approaches, Atlas, Runner, Script, Search, Survey, survey};
+use seta_agents::patrol::{Approaches, Atlas, Intruders, Runner, Script, Search, Survey, survey};
 use seta_core::{RunError, Stream};
 use seta_envs::patrol::World;
 use std::sync::Arc;
@@ -51,5 +52,25 @@ impl Probe {
             scripts,
             attempts: findings.attempts,
         })
+    }
+
+    /// Trains intruders to react, if the settings ask for it and it can make a difference.
+    pub fn train(
+        &self,
+        fixed: &Intruders,
+        settings: &Settings,
+        stream: Stream,
+        progress: Progress,
+    ) -> Result<Option<Trained>, RunError> {
+        let training = Training::new(settings.generations(&self.runner.world.site));
+        let progress = || (0..BATCHES_A_GENERATION).for_each(|_| progress());
+        if self.closed || self.runner.world.lookers() == 0 || training.generations == 0 {
+            (0..training.generations).for_each(|_| progress());
+            return Ok(None);
+        }
+        let stream = stream.purpose("training");
+        training
+            .run(fixed, &self.attempts, stream, &progress)
+            .map(Some)
     }
 }

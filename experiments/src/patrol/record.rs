@@ -1,20 +1,28 @@
 //! The readings and the verdict of one patrol.
 
 use super::probe::Probe;
-use super::{haunts, telling, weak};
-use seta_agents::patrol::{Approaches, Intruders};
+use super::{Trained, haunts, kinds, telling, weak};
+use seta_agents::patrol::Intruders;
 use seta_core::{Metric, Reading, Record, RunError, Status, Stream, Track, Value, measure_with};
 use seta_indicators::intrusion::{
     Coverage, Interruption, Openness, Robustness, Stress, Vulnerability,
 };
 
+/// `fixed` is the population of fixed routes, which all that were `trained` may challenge.
 pub(super) fn fill(
     record: &mut Record,
     probe: &Probe,
-    intruders: &Intruders,
-    approaches: &Approaches,
+    fixed: &Intruders,
+    trained: &[Trained],
     stream: Stream,
 ) -> Result<(), RunError> {
+    let challengers = trained
+        .iter()
+        .flat_map(|trained| trained.challengers(fixed));
+    let challenged = (!trained.is_empty() && !probe.closed)
+        .then(|| fixed.challenged(&challengers.collect::<Vec<_>>()))
+        .transpose()?;
+    let (intruders, approaches) = (challenged.as_ref().unwrap_or(fixed), fixed.approaches);
     let (site, errors) = (&probe.runner.world.site, approaches.errors());
     let (delay, noise) = (Robustness::delay(site.delay), Robustness::noise());
     let metrics: [&dyn Metric; 6] = [
@@ -29,10 +37,18 @@ pub(super) fn fill(
     for metric in metrics {
         readings.extend(measure_with(metric, intruders, stream)?);
     }
+    kinds::mark(&mut readings, intruders);
+    if challenged.is_some() && !intruders.members.is_empty() {
+        readings.extend(kinds::fixed_alone(fixed, errors, stream)?);
+    }
     if let Some(response) = site.response {
         // An intruder who is sure to be seen may still be too quick to be stopped.
-        let members = intruders.members.iter().map(|member| member.script.clone());
-        let scripts = members
+        let reacting = intruders
+            .members
+            .iter()
+            .filter(|one| one.script.reflex.is_some());
+        let scripts = (fixed.members.iter().chain(reacting))
+            .map(|member| member.script.clone())
             .chain(probe.attempts.iter().cloned())
             .chain(approaches.dashes());
         let everyone = Intruders::of(&probe.runner, approaches, scripts.collect(), stream);
@@ -71,6 +87,7 @@ pub(super) fn fill(
         notes.push(format!(
             "Open: a route was replayed without being seen, {scope}."
         ));
+        notes.extend(kinds::note(&readings, intruders));
         let chances = weak::chances(intruders, errors, stream)?;
         notes.extend(haunts::advice(site, intruders, &chances));
         let routes = weak::routes(intruders, approaches, &chances, &readings, stream)?;

@@ -1,12 +1,12 @@
 //! Routes and places in plain words.
 
 use super::weak::MAX_SLACK;
-use seta_agents::patrol::Script;
+use seta_agents::patrol::{BACKS_OFF, Script, WAITS};
 use seta_core::{Trace, signal};
 use seta_envs::patrol::{Place, Point, Site, distance};
 
 /// A route names this many of its waits at most, and none shorter than this many seconds.
-const WAITS: usize = 3;
+const NAMED: usize = 3;
 const SHORT_WAIT: f64 = 3.0;
 /// A place is told by a label that is within this share of the site's size.
 const NEAR: f64 = 0.12;
@@ -23,12 +23,16 @@ pub(super) fn route(
     let at_row = |row: usize| [trace.x[row], trace.y[row]].map(f64::from);
     let target = &site.targets[script.target];
     let mut steps: Vec<(f64, String)> = Vec::new();
+    // One who reacts may give up its task, and begin it again.
+    let worked = trace.events.iter().rfind(|event| event.name == "task");
     for event in &trace.events[..trace.events.len() - 1] {
         let (time, at) = (
             f64::from(trace.time[event.row as usize]),
             at_row(event.row as usize),
         );
         let words = match (&*event.name, target.task) {
+            (WAITS | BACKS_OFF, _) => continue,
+            ("task", _) if worked.is_some_and(|last| last.row != event.row) => continue,
             ("task", 0.0) => format!("reach {} at {}", target.name, clock(time)),
             ("task", task) => format!(
                 "reach {} at {} and stay {}",
@@ -45,9 +49,14 @@ pub(super) fn route(
         .iter()
         .enumerate()
         .filter(|(_, leg)| seconds(leg.wait) >= SHORT_WAIT)
+        .filter(|&(number, leg)| {
+            // One who reacts may be too late for a wait.
+            let row = ((leg.leave - script.start) as usize).min(trace.time.len() - 1);
+            site.ground.cell_at(at_row(row)) == Some(script.before(number))
+        })
         .collect();
     waits.sort_by_key(|(_, leg)| -leg.wait);
-    for (number, leg) in waits.into_iter().take(WAITS) {
+    for (number, leg) in waits.into_iter().take(NAMED) {
         let (at, until) = (
             site.ground.middle(script.before(number)),
             seconds(leg.leave),
@@ -86,6 +95,9 @@ pub(super) fn route(
         0.0 => ". It succeeds only without errors. ".to_owned(),
         _ => format!(". It succeeds {} of the time. ", percent(success)),
     };
+    if script.reflex.is_some() {
+        words += &reactions(site, trace);
+    }
     let spare = |seconds: f64| {
         if seconds.is_finite() {
             duration(seconds)
@@ -99,6 +111,7 @@ pub(super) fn route(
             spare(early),
             spare(late)
         ),
+        None if script.reflex.is_some() => "The times are those of this episode.".to_owned(),
         None => "The guards leave things to chance, so no timing is sure.".to_owned(),
     };
     let nearest = trace
@@ -107,6 +120,27 @@ pub(super) fn route(
         .and_then(|metres| metres.iter().copied().reduce(f32::min));
     words.extend(nearest.map(|metres| format!(" The nearest guard is {metres:.0} m away.")));
     words
+}
+
+/// What a reflex did in an episode.
+fn reactions(site: &Site, trace: &Trace) -> String {
+    let tell = |(name, verb): (&str, &str)| {
+        let mut events = trace.events.iter().filter(|event| event.name == name);
+        let row = events.next()?.row as usize;
+        let at = place(site, [trace.x[row], trace.y[row]].map(f64::from));
+        Some(match events.count() {
+            0 => format!("{verb} at {at}"),
+            more => format!("{verb} {} times, first at {at}", more + 1),
+        })
+    };
+    let deeds = [(WAITS, "stops"), (BACKS_OFF, "backs off")].into_iter();
+    match &deeds.filter_map(tell).collect::<Vec<_>>()[..] {
+        [] => "It reacts to the guards, though here it has no need to. ".to_owned(),
+        deeds => format!(
+            "It reacts to the guards: here it {}. ",
+            deeds.join(", and ")
+        ),
+    }
 }
 
 /// As the site file would have it, and where that is from the nearest label.

@@ -2,6 +2,7 @@
 
 mod closed_forms;
 mod random;
+mod reacting;
 mod searches;
 
 use seta_agents::Device;

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use seta_agents::Device;
 use seta_agents::patrol::{Approaches, Atlas, Intruders, Runner, Search, Survey, survey};
 use seta_core::{Reading, Record, Stream};
-use seta_envs::patrol::{Patrol, Site, SiteFile, World};
+use seta_envs::patrol::{Chance, Patrol, Site, SiteFile, World};
 use std::fmt::Write;
 use std::sync::Arc;
 
@@ -76,6 +76,20 @@ pub fn site(seed: u64) -> Site {
             return file.site;
         }
     }
+}
+
+/// The same kind of site, where every guard has a random start and most also wait or turn back.
+pub fn randomised(seed: u64) -> Site {
+    let mut site = site(seed);
+    let luck = &mut Xoshiro256PlusPlus::seed_from_u64(!seed);
+    for guard in &mut site.patrols[0].guards {
+        guard.random = Chance {
+            start: true,
+            pause: f64::from(luck.random_range(-5..15).max(0)),
+            reverse: f64::from(luck.random_range(-3..4).max(0)) / 10.0,
+        };
+    }
+    site
 }
 
 fn walls(width: usize, height: usize, luck: &mut Xoshiro256PlusPlus) -> Vec<bool> {

@@ -1,6 +1,7 @@
 //! The population and exact search, against each other. The validity benchmark has longer runs.
 
 use crate::random::{self, Score};
+use crate::reacting::whimsical;
 use crate::{Stage, file};
 use seta_agents::patrol::{Sortie, exact_routes, is_closed, share};
 use seta_core::{Errors, Population, Reading, Stream, Trial, signal};
@@ -65,11 +66,17 @@ fn skipping_quiet_ticks_changes_no_episode() {
         let dose = runner
             .dose(Errors {
                 pause: 4000.0,
+                delay: 700.0,
                 noise: 0.3,
                 ..Errors::NONE
             })
             .unwrap();
-        for script in &approaches.dashes() {
+        let (reflex, dashes) = (whimsical(&runner.world, seed), approaches.dashes());
+        let reacting = dashes
+            .iter()
+            .step_by(4)
+            .map(|dash| dash.with(Some(&reflex)));
+        for script in &reacting.chain(dashes.clone()).collect::<Vec<_>>() {
             let sortie = Sortie {
                 script,
                 dose,

@@ -6,6 +6,7 @@
 mod activation;
 mod adam;
 mod checkpoint;
+mod descent;
 mod head;
 mod loss;
 mod model;
@@ -18,21 +19,22 @@ mod scaling;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod tutor;
 mod warm;
 mod worlds;
 
 pub use checkpoint::{Checkpoint, write_whole};
 pub use progress::Progress;
 pub use settings::Settings;
+pub(crate) use tutor::Tutor;
 
 use adam::Adam;
-use loss::{Loss, Losses};
+use descent::Descent;
+use loss::Losses;
 use model::{Model, Part};
-use passes::Loaded;
 use processor::Processor;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::SliceRandom;
 use rollout::Rollout;
 use scaling::{ObservationScale, RewardScale};
 use serde::{Deserialize, Serialize};
@@ -163,27 +165,17 @@ impl<V: VectorEnv> Trainer<V> {
         clip: f64,
         go_on: &dyn Fn() -> Result<(), RunError>,
     ) -> Result<Losses, RunError> {
-        let (settings, steps) = (&self.state.settings, self.state.steps);
-        let mut luck = generator(self.state.stream("minibatches").number(steps));
-        let mut order: Vec<_> = (0..self.rollout.samples.len() as u32).collect();
-        let (mut gradient, mut losses) = (Vec::new(), Losses::default());
-        for _ in 0..settings.epochs {
-            order.shuffle(&mut luck);
-            for minibatch in order.chunks(settings.minibatch) {
-                go_on()?;
-                let loss = Loss {
-                    loaded: Loaded::new(&self.model, &self.processor),
-                    rollout: &self.rollout,
-                    settings,
-                    clip: clip as f32,
-                };
-                losses = losses + loss.gradient(minibatch, &mut gradient)?;
-                let parameters = &mut self.model.parameters;
-                if !(self.adam).step(parameters, &gradient, rate, settings.gradient_norm) {
-                    return Err(diverged("the gradient of the loss", steps));
-                }
-            }
-        }
+        let steps = self.state.steps;
+        let descent = Descent {
+            model: &mut self.model,
+            adam: &mut self.adam,
+            processor: &self.processor,
+            rollout: &self.rollout,
+            settings: &self.state.settings,
+        };
+        let stream = self.state.stream("minibatches").number(steps);
+        let losses = descent.run((rate, clip), stream, go_on)?;
+        let losses = losses.ok_or_else(|| diverged("the gradient of the loss", steps))?;
         match worlds::all_finite(&self.model.parameters) {
             true => Ok(losses),
             false => Err(diverged("a weight", steps)),

@@ -1,5 +1,7 @@
 //! The parts that are written out by hand, against burn's autodiff and closed forms.
 
+use super::loss::Loss;
+use super::passes::Loaded;
 use super::rollout::Sample;
 use super::*;
 use burn::tensor::activation::{log_softmax, relu};

@@ -70,7 +70,8 @@ fn route(route: &Route) -> Json {
         Some(format!("{name} {}", format::quantity(*value, unit)))
     });
     let mut packed = heading(route.reading);
-    packed["figures"] = figures.collect();
+    let reacts = route.intruder.figures.get("reacts") == Some(&1.0);
+    packed["figures"] = figures.chain(reacts.then(|| "reacts".into())).collect();
     packed["intruder"] = track(route.intruder);
     packed["watchers"] = route.watchers.iter().map(track).collect();
     packed

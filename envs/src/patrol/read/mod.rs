@@ -99,7 +99,7 @@ impl SiteFile {
 
 fn site(table: Table, files: &mut Files, notes: &mut Notes) -> Result<Site> {
     let intruder = table.get("intruder")?;
-    let intruder = intruder.map(|value| value.table(&["speed", "delay", "noise"]));
+    let intruder = intruder.map(|value| value.table(&["speed", "delay", "noise", "reaction"]));
     let intruder = intruder.transpose()?;
     let of_intruder = |key, range| intruder.map_or(Ok(None), |table| table.number(key, range));
 
@@ -147,6 +147,7 @@ fn site(table: Table, files: &mut Files, notes: &mut Notes) -> Result<Site> {
         speed: of_intruder("speed", SPEED)?.unwrap_or(1.5),
         delay: of_intruder("delay", 0.0..=120.0)?.unwrap_or(2.0),
         noise: of_intruder("noise", CHANCE)?.unwrap_or(0.1),
+        reaction: of_intruder("reaction", 0.0..=10.0)?.unwrap_or(1.0),
         window: table.number("window", TIME)?,
         response: table.get("response")?.map(response).transpose()?,
         cameras: shared.cameras,

@@ -36,6 +36,36 @@ words! {
         watcher_count: 6,
         cells: 7,
         glances: 8,
+        /// A word for each terrain: 1 if it stops sight.
+        veils: 9,
+        rumours: 10,
+        rumour_count: 11,
+    }
+}
+
+words! {
+    /// What an intruder knows beforehand of a guard who leaves things to chance.
+    Rumour, load_rumour {
+        watcher: 0,
+        /// Of its round, with the mean wait at each stop.
+        period: 1,
+        /// 1 if it draws waits or turns, so that a sighting goes stale.
+        wanders: 2,
+        /// The square of the distance in cells from which it is noticed.
+        reach: 3,
+        /// Where the looks of its poses start in the world.
+        looks: 4,
+    }
+}
+
+words! {
+    /// Where such a guard is in some pose, and the part of its round in which it looks like that.
+    Look, load_look {
+        column: 0,
+        row: 1,
+        direction: 2,
+        moment: 3,
+        ticks: 4,
     }
 }
 
