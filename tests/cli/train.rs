@@ -48,6 +48,8 @@ fn an_intruder_learns_to_go_round_a_sentry_under_errors() {
         result["exam"]["success"].as_f64().unwrap() > 0.8,
         "{result}"
     );
+    // 1 for the way, and 1 for success.
+    assert!((1.6..2.001).contains(&result["exam"]["mean_return"].as_f64().unwrap()));
 
     let policy = fs::read(desk.path(result["policy"].as_str().unwrap())).unwrap();
     assert_eq!(Policy::from_bytes(&policy).unwrap().world, result["world"]);
@@ -181,8 +183,8 @@ fn a_changed_site_or_a_diverging_run_leaves_the_checkpoint() {
 #[test]
 fn gym_rs_environments_are_learned() {
     let desk = desk();
-    for (name, steps) in [("cart-pole", 200_000), ("mountain-car", 1_000_000)] {
-        let result = json(desk.seta(&format!("train --gym {name} --steps {steps} --json")));
+    for name in ["cart-pole", "mountain-car"] {
+        let result = json(desk.seta(&format!("train --gym {name} --json")));
         assert!(
             result["exam"]["success"].as_f64().unwrap() > 0.9,
             "{result}"

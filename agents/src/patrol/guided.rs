@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 /// An [`Intrusion`] that also pays for the share of the whole job that each step gets done: the
 /// way in, the task and the way out. That adds up to 1, and knows nothing of the guards.
+///
+/// Being seen costs only what was left to earn. With a penalty, learners settle for hiding.
 #[derive(Clone, Debug)]
 pub struct Guided {
     env: Intrusion,
@@ -47,7 +49,7 @@ impl Guided {
         let (state, world) = (self.env.state(), self.env.world());
         let cell = world.cell(self.env.position().map(f64::from));
         match state[at::ESCAPING] {
-            0 => self.ticks_left[0][cell] - state[at::WORK] as f32,
+            0 => (self.ticks_left[0][cell] - state[at::WORK] as f32).max(0.0),
             _ => self.ticks_left[1][cell],
         }
     }
@@ -74,6 +76,7 @@ impl Env for Guided {
 
     fn step(&mut self, action: &Action) -> Step {
         let mut step = self.env.step(action);
+        step.reward = step.reward.max(0.0);
         let left = self.ticks_left();
         let done = (self.left - left) / self.whole;
         if done.is_finite() {

@@ -69,6 +69,10 @@ impl Arena {
 fn site(path: &Path, name: Option<&str>) -> Result<Arena, RunError> {
     let file = SiteFile::read(path).map_err(failed)?;
     let in_file = |why| RunError(format!("{}: {why}", path.display()));
+    let whole = std::path::absolute(path).map_err(failed)?;
+    if whole.to_str().is_none() {
+        return Err(in_file("a checkpoint can name only a path in UTF-8".into()));
+    }
     let site = Arc::new(file.site);
     let mut patrols = site.patrols.iter();
     let Some(patrol) = patrols.find(|patrol| name.is_none_or(|name| name == patrol.name)) else {
@@ -82,7 +86,7 @@ fn site(path: &Path, name: Option<&str>) -> Result<Arena, RunError> {
     let env = Guided::new(Arc::new(world));
     Ok(Arena {
         scenario: Scenario::Site {
-            path: std::path::absolute(path).map_err(failed)?,
+            path: whole,
             patrol: Some(patrol.name.clone()),
         },
         title: format!("{} ({})", path.display(), patrol.name),
@@ -122,6 +126,7 @@ fn gym(name: &str) -> Result<Arena, RunError> {
             build: Box::new(move |slots| Box::new(seta_agents::Local(vec![env.clone(); slots]))),
             slots: 16,
             settings: Settings {
+                steps: 400_000,
                 horizon: 32,
                 minibatch: 128,
                 epochs: 4,
