@@ -50,6 +50,7 @@ def rank(
 def patrol(
     site: AnyPath,
     *,
+    intruders: Literal["auto", "fixed", "reacting"] | None = None,
     batches: int | None = None,
     unseeded: bool = False,
     preview: bool = False,
@@ -67,7 +68,7 @@ def patrol(
     it, by default in `results`, since the site file that it writes cannot be moved.
     """
     flags |= {"batches": batches, "unseeded": unseeded, "preview": preview}
-    flags |= {"improve": improve, "from": from_}
+    flags |= {"intruders": intruders, "improve": improve, "from": from_}
     flags |= {"seed": seed, "threads": threads, "device": device}
     return _run("patrol", [site], flags, "results" if improve and not out else out)
 

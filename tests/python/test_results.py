@@ -74,7 +74,7 @@ def test_a_notebook_shows_names_as_text(ranked, browser):
 
 
 def test_patrol_gives_a_verdict(tmp_path):
-    result = seta.patrol(YARD, batches=2)
+    result = seta.patrol(YARD, batches=2, intruders="fixed")
     assert (result[0]["verdict"], result.folder) == ("open", None)
     assert_frame_is_the_sheet(result, tmp_path)
     preview = seta.patrol(YARD, preview=True, out=tmp_path)
