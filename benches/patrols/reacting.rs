@@ -53,7 +53,7 @@ pub fn randomised() {
     println!("of 16 further guards, {worse} look worse");
 }
 
-/// The training with each part left out in turn, on the example and on random sites.
+/// The training with each part left out in turn, against the example's randomised patrol.
 pub fn emitters() {
     let mut plant = SiteFile::read(Path::new(PLANT)).unwrap().site;
     plant.patrols.retain(|patrol| patrol.guards[0].random.start);
@@ -90,25 +90,16 @@ pub fn emitters() {
         ),
     ];
     let parts = trainings.map(|(_, training)| training);
-    let random = (4000..4008).map(random::randomised).collect();
-    for (name, sites, seeds) in [("power plant", vec![plant], 3), ("random sites", random, 1)] {
-        let runs = sites
-            .into_iter()
-            .flat_map(|site| ablate(site, &parts, seeds));
-        let runs: Vec<_> = runs.collect();
-        println!(
-            "{name}, {} runs: vulnerability, openness, elites",
-            runs.len()
-        );
-        for (number, (name, _)) in trainings.iter().enumerate() {
-            let means = [0, 1, 2].map(|figure| mean(runs.iter().map(|run| run[number][figure])));
-            let each: Vec<_> = runs.iter().map(|run| run[number][0]).collect();
-            println!("  {name}: {means:.3?}; each vulnerability {each:.2?}");
-        }
+    let runs = ablate(plant, &parts, 3);
+    println!("means of vulnerability, openness and elites");
+    for (number, (name, _)) in trainings.iter().enumerate() {
+        let means = [0, 1, 2].map(|figure| mean(runs.iter().map(|run| run[number][figure])));
+        let each: Vec<_> = runs.iter().map(|run| run[number][0]).collect();
+        println!("{name}: {means:.3?}; each vulnerability {each:.2?}");
     }
 }
 
-/// For each seed and training, from one search; nothing if that finds no way in.
+/// For each seed and training, from one search.
 fn ablate(site: Site, trainings: &[Training], seeds: u64) -> Vec<Vec<[f64; 3]>> {
     let (site, stream) = (Arc::new(site), Stream::new(0));
     let world = Arc::new(World::new(&site, &site.patrols[0]).unwrap());
@@ -144,10 +135,7 @@ fn ablate(site: Site, trainings: &[Training], seeds: u64) -> Vec<Vec<[f64; 3]>> 
             .map(|training| figures(training, seed))
             .collect()
     };
-    (0..seeds)
-        .filter(|_| !fixed.members.is_empty())
-        .map(run)
-        .collect()
+    (0..seeds).map(run).collect()
 }
 
 fn estimate(readings: &[Reading], name: &str) -> Estimate {

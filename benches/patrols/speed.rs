@@ -132,8 +132,8 @@ pub fn sites() {
     for (site, options) in [
         (PLANT, ""),
         (PLANT, "--intruders fixed"),
-        (PLANT, "--improve"),
-        (PLANT, "--improve=camera"),
+        (PLANT, "--intruders fixed --improve"),
+        (PLANT, "--intruders fixed --improve=camera"),
         ("examples/sites/museum.toml", ""),
     ] {
         println!(
@@ -155,7 +155,7 @@ pub fn scale() {
     let path = folder.path().join("site.toml");
     fs::write(&path, toml::to_string(&site).unwrap()).unwrap();
     fs::write(folder.path().join(map_name), map.to_string()).unwrap();
-    let result = run("patrol", &path, "--threads 2");
+    let result = run("patrol", &path, "--threads 2 --intruders fixed");
     println!(
         "ten times the area, cells of {} m: {result}",
         result.document["settings"]["resolution"]

@@ -10,31 +10,18 @@ use seta_experiments::patrol::{Settings, compare};
 use std::path::Path;
 
 pub fn seeds() {
-    for seed in 0..3 {
-        let document = run("patrol", PLANT, &format!("--seed {seed}")).document;
+    for seed in 0..5 {
+        let document = run("patrol", PLANT, &format!("--seed {seed} --intruders fixed")).document;
         let patrols = document["patrols"]
             .as_array()
             .unwrap()
             .iter()
             .map(|patrol| {
-                let figure = |key: &str| {
-                    let at = |path: String| patrol.pointer(&path).unwrap().as_f64().unwrap();
-                    let [low, high] = [0, 1].map(|end| at(format!("/intervals/{key}/{end}")));
-                    format!("{key} {:.3} ({low:.3} to {high:.3})", at(format!("/{key}")))
-                };
-                let keys = [
-                    "vulnerability",
-                    "fixed/vulnerability",
-                    "openness",
-                    "fixed/openness",
-                ];
-                let (name, reacts) = (&patrol["name"], &patrol["best"]["reacts"]);
-                format!(
-                    "  {name}: {}, best reacts {reacts}",
-                    keys.map(figure).join(", ")
-                )
+                let [vulnerability, openness] =
+                    ["vulnerability", "openness"].map(|key| patrol[key].as_f64().unwrap());
+                format!("{} {vulnerability:.3} {openness:.3}", patrol["name"])
             });
-        println!("seed {seed}:\n{}", patrols.collect::<Vec<_>>().join("\n"));
+        println!("seed {seed}: {}", patrols.collect::<Vec<_>>().join(", "));
     }
 }
 

@@ -38,9 +38,6 @@ pub(super) fn fill(
         readings.extend(measure_with(metric, intruders, stream)?);
     }
     kinds::mark(&mut readings, intruders);
-    if challenged.is_some() && !intruders.members.is_empty() {
-        readings.extend(kinds::fixed_alone(fixed, errors, stream)?);
-    }
     if let Some(response) = site.response {
         // An intruder who is sure to be seen may still be too quick to be stopped.
         let reacting = intruders
@@ -59,6 +56,9 @@ pub(super) fn fill(
             communication: response.communication,
         };
         readings.extend(measure_with(&metric, &everyone, stream)?);
+    }
+    if challenged.is_some() && !intruders.members.is_empty() {
+        readings.extend(kinds::fixed_alone(fixed, errors, stream)?);
     }
 
     let scope = format!(
