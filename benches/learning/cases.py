@@ -109,8 +109,8 @@ RETURNS = [
 
 WIDE = Settings(64, 4096, 2, hidden=(128, 64), activation="relu", shared=True)
 SPEEDS = [
-    Case("CartPole-v1", 1, 2048 * 5, Settings()),
-    Case("CartPole-v1", 256, 16384 * 16, Settings(64, 4096, 4), batched=True),
+    Case("CartPole-v1", 1, 2048 * 3, Settings()),
+    Case("CartPole-v1", 256, 16384 * 6, Settings(64, 4096, 4), batched=True),
     Case("seta/Platformer-v1", 16, 2048 * 12, Settings(128, 256, 4), batched=True),
     Case("seta/Platformer-v1", 256, 16384 * 12, WIDE, batched=True),
 ]
