@@ -4,9 +4,8 @@ use crate::options::{Common, World};
 use crate::{BAD_INPUT, output};
 use clap::{Args, ValueEnum};
 use miette::{IntoDiagnostic, Result, bail};
-use seta_agents::platformer::Player;
 use seta_core::Status;
-use seta_experiments::rank::{Files, Settings, rank};
+use seta_experiments::rank::{Files, Settings, Who, rank};
 use seta_indicators::{Curves, Difficulty};
 use std::path::PathBuf;
 
@@ -19,9 +18,11 @@ pub struct Rank {
     #[command(flatten)]
     world: World,
 
-    /// Who plays
-    #[arg(long, value_enum, default_value_t = PlayerName::Planner)]
-    player: PlayerName,
+    /// Who plays: `general`, a network for any level; `planner`, which plans each move; `ppo`, a
+    /// network trained on each level; `replay`, which plays one solution open-loop; or weights
+    /// from `seta train`
+    #[arg(long, value_name = "NAME|FILE", default_value_t)]
+    player: Who,
 
     /// What to rank by: the difficulty, the tolerance of an error, or the clear rate of a skill
     #[arg(long, value_enum, default_value_t = By::Difficulty)]
@@ -40,14 +41,6 @@ pub struct Rank {
     /// to 16384, within a budget of steps]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     episodes: Option<u32>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum PlayerName {
-    /// Looks, plans for safety, acts and corrects
-    Planner,
-    /// Plays one solution open-loop; for short, precise levels
-    Replay,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -141,10 +134,7 @@ impl Rank {
             seed,
             physics: physics.into(),
             legend,
-            player: match self.player {
-                PlayerName::Planner => Player::Planner,
-                PlayerName::Replay => Player::Replay,
-            },
+            player: self.player.clone(),
             metric,
             by: by.to_owned(),
         })

@@ -1,6 +1,7 @@
 //! A player readied for one level, and its episodes on the CPU.
 
-use super::kernel::{HOPELESS, SCRATCH, advance, intent, load_guide, mind};
+use super::kernel::{HOPELESS, SCRATCH, WIDEST, advance, chart_rows, intent, load_guide, mind};
+use super::learned::Lockstep;
 use crate::perturb::{Dose, rules};
 use seta_core::{
     BLOCK, Ending, ErrorKind, Errors, Fate, Population, RunError, Source, Splitter, Stream, Tally,
@@ -8,6 +9,7 @@ use seta_core::{
 };
 use seta_envs::platformer::Stage;
 use seta_envs::platformer::sim::layout::{at, status};
+use std::sync::OnceLock;
 
 #[derive(Clone, Debug)]
 pub struct Crew {
@@ -18,12 +20,14 @@ pub struct Crew {
     route: Vec<i32>,
     /// For each stretch: the `x` at which it ends, and the tick at which the route enters it.
     pub(super) stretches: Vec<(i32, usize)>,
+    /// For a network, by cell of the chart: what the terrain there gives its first layer.
+    pub(super) terrain: Vec<OnceLock<Box<[i32]>>>,
     /// Simulated steps that went into readying it.
     pub steps: u64,
 }
 
 /// The two arrays of words that are all there is to an episode.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Episode {
     pub brain: Vec<i32>,
     pub state: Vec<i32>,
@@ -39,8 +43,13 @@ impl Crew {
                 entered += 1;
             }
         });
+        let cells = match load_guide(&known, 0).net {
+            0 => 0,
+            _ => stage.rules.columns * chart_rows(&stage.rules),
+        };
         Self {
             stage: stage.clone(),
+            terrain: vec![OnceLock::new(); cells as usize],
             known,
             route,
             stretches,
@@ -58,17 +67,22 @@ impl Crew {
         Dose::new(errors, Some(self.stage.physics().tick_ms()))
     }
 
-    /// An episode that has followed the route to the start of a stretch, and means to go on so
-    /// until its first look takes effect. At the start of the level it has seen nothing yet, so
-    /// it waits out its delay.
+    /// An episode at the start of a stretch.
     pub(super) fn begin(&self, dose: &Dose, stretch: usize) -> Episode {
-        let guide = load_guide(&self.known, 0);
-        let clock = self.stretches[stretch].1 as i32;
+        self.begin_at(dose, self.stretches[stretch].1)
+    }
+
+    /// An episode that has followed the route up to a tick, and means to go on so until its first
+    /// look takes effect. At the start of the level it has seen nothing yet, so it waits out its
+    /// delay.
+    pub(super) fn begin_at(&self, dose: &Dose, tick: usize) -> Episode {
+        let (guide, clock) = (load_guide(&self.known, 0), tick as i32);
         let ring = (dose.oldest() + (dose.lag + 2 * guide.look) as usize + 2).next_power_of_two();
         let mut brain = vec![0; mind::INTENTS + ring + dose.queue_words()];
         brain[mind::CLOCK] = clock;
         brain[mind::MASK] = ring as i32 - 1;
         brain[mind::NEAREST] = HOPELESS;
+        brain[mind::TO_GO] = HOPELESS;
         brain[mind::PROGRESSED] = clock;
         brain[mind::PLAN] = if guide.scripted != 0 {
             clock + dose.lag
@@ -85,7 +99,7 @@ impl Crew {
         };
         for tick in clock..clock + ring as i32 {
             let place = intent(&brain, tick);
-            let blind = stretch == 0 && tick >= dose.lag;
+            let blind = clock == 0 && tick >= dose.lag;
             brain[place] = if blind { 0 } else { route(tick) };
         }
         // The queue already holds, without jitter, what is due within the base lag.
@@ -132,7 +146,7 @@ impl Crew {
             mut state,
         } = self.begin(&dose, 0);
         let (mut inputs, mut steps, mut scratch) = (Vec::new(), 0, [0; SCRATCH]);
-        let (words, key) = (self.stage.words(), key(trial, 0));
+        let (words, key, mut values) = (self.stage.words(), key(trial, 0), [0; WIDEST]);
         while state[at::STATUS] == status::RUNNING {
             advance(
                 words,
@@ -142,6 +156,7 @@ impl Crew {
                 &mut brain,
                 &mut state,
                 &mut scratch,
+                &mut values,
                 i32::MAX,
                 1,
             );
@@ -178,7 +193,8 @@ impl Population for Crew {
         let mut splitter = Splitter::new(trial.stream);
         let mut sources = [Source::Reference; BLOCK];
         let mut episodes = Vec::new();
-        let mut scratch = [0; SCRATCH];
+        let keys: [_; BLOCK] = std::array::from_fn(|number| key(trial, number));
+        let (mut scratch, mut lockstep) = ([0; SCRATCH], Lockstep::new(self));
         for (stretch, &(goal, _)) in self.stretches.iter().enumerate() {
             for (number, source) in sources.into_iter().enumerate() {
                 match source {
@@ -191,20 +207,27 @@ impl Population for Crew {
                     _ => {}
                 }
             }
+            if let Some(lockstep) = &mut lockstep {
+                lockstep.advance(&dose, &keys, &mut episodes, goal);
+            } else {
+                for (Episode { brain, state }, key) in episodes.iter_mut().zip(keys) {
+                    let (known, scratch) = (&self.known, &mut scratch);
+                    advance(
+                        words,
+                        known,
+                        &dose,
+                        key,
+                        brain,
+                        state,
+                        scratch,
+                        &mut [],
+                        goal,
+                        i32::MAX,
+                    );
+                }
+            }
             let mut fates = Vec::with_capacity(BLOCK);
-            for (number, Episode { brain, state }) in episodes.iter_mut().enumerate() {
-                let key = key(trial, number);
-                advance(
-                    words,
-                    &self.known,
-                    &dose,
-                    key,
-                    brain,
-                    state,
-                    &mut scratch,
-                    goal,
-                    i32::MAX,
-                );
+            for Episode { brain, state } in &mut episodes {
                 splitter.tally.steps += std::mem::take(&mut brain[mind::STEPS]) as u64;
                 fates.push(self.fate([state[at::STATUS], state[at::COLUMN], state[at::Y]])?);
             }

@@ -6,6 +6,7 @@ mod crew;
 mod gpu;
 mod guide;
 mod kernel;
+pub mod learned;
 mod moves;
 mod player;
 mod solver;

@@ -12,18 +12,23 @@ pub(super) fn top_speed(rules: &Rules, push: i32) -> i32 {
     (i64::from(push) * i64::from(WHOLE - rules.drag_x) / i64::from(rules.drag_x)) as i32
 }
 
-/// Ticks that the highest jump takes on level ground.
-pub(super) fn air_time(rules: &Rules) -> i32 {
-    let (mut height, mut vy, mut ticks) = (0, 0, 0);
-    while height >= 0 && ticks < 240 {
-        if ticks <= rules.jump_ticks {
-            vy = -rules.jump_speed * (rules.jump_ticks - (ticks - 1).max(0));
+/// The height of the highest jump after each tick, until it is over `depth` below its start.
+pub(super) fn jump_heights(rules: &Rules, depth: i32) -> impl Iterator<Item = i32> {
+    let (mut height, mut vy) = (0, 0);
+    (0..240).map_while(move |tick: i32| {
+        if tick <= rules.jump_ticks {
+            vy = -rules.jump_speed * (rules.jump_ticks - (tick - 1).max(0));
         }
+        let before = height;
         height -= vy;
         vy = dragged(vy, rules.drag_y) + rules.gravity;
-        ticks += 1;
-    }
-    ticks
+        (before >= -depth).then_some(height)
+    })
+}
+
+/// Ticks that the highest jump takes on level ground.
+pub(super) fn air_time(rules: &Rules) -> i32 {
+    jump_heights(rules, 0).count() as i32
 }
 
 /// Holds `first`, and from `sixteenths` of the air time on `second`.

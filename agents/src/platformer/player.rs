@@ -1,9 +1,8 @@
-//! The two players, and how each is readied for a level.
+//! The two players that need no training, and how each is readied for a level.
 
 use super::solver::{PASSES, search};
 use super::table::Table;
 use super::{Crew, Verdict, guide};
-use serde::Serialize;
 use seta_core::{Behaviour, Errors, RunError, Stream, Trial};
 use seta_envs::platformer::Stage;
 use seta_envs::platformer::sim::layout::{at, status};
@@ -15,8 +14,7 @@ pub struct Solved {
     pub solution: Vec<i32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Player {
     /// Looks, plans for safety, acts and corrects.
     #[default]

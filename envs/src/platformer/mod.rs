@@ -4,6 +4,7 @@
 //! [`sim::step`] advances a state of a stage; [`Platformer`] is the same behind [`seta_core::Env`].
 
 mod env;
+mod generator;
 mod legend;
 mod level;
 mod load;
@@ -16,6 +17,7 @@ mod stage;
 mod window;
 
 pub use env::Platformer;
+pub use generator::{generate, generate_text};
 pub use legend::Legend;
 pub use level::Level;
 pub use load::load;

@@ -1,10 +1,11 @@
 //! One level on its way from a file to a record.
 
-use super::Settings;
-use seta_agents::platformer::{Crew, Solved, Verdict, solve};
+use super::{Settings, Who, learner};
+use seta_agents::platformer::learned::{Chart, Pilot};
+use seta_agents::platformer::{Crew, Player, Solved, Verdict, solve};
 use seta_core::{Behaviour, Measurement, Metric, Reading, Record, RunError, Status, Stream, Value};
 use seta_envs::platformer::sim::layout::at;
-use seta_envs::platformer::{Level, Stage};
+use seta_envs::platformer::{Level, Physics, Stage};
 use seta_envs::{InputError, read_text};
 use sha2::{Digest, Sha256};
 use std::path::Path;
@@ -31,7 +32,7 @@ impl Entrant {
             playing: None,
         };
         match entrant.read(path, settings) {
-            Ok(stage) => entrant.solve(stage, settings),
+            Ok(stage) => entrant.enter(stage, settings),
             Err(error) => entrant.record.notes.push(error.to_string()),
         }
         entrant
@@ -44,7 +45,7 @@ impl Entrant {
         Ok(Stage::new(level, settings.physics.clone()))
     }
 
-    fn solve(&mut self, stage: Stage, settings: &Settings) {
+    fn enter(&mut self, stage: Stage, settings: &Settings) {
         let record = &mut self.record;
         record.picture = Some(stage.picture());
         let idle = stage.frames(&vec![0; (IDLE_MS / stage.physics().tick_ms()) as usize]);
@@ -61,26 +62,87 @@ impl Entrant {
             record.notes.push(note);
         }
 
-        let search = solve(&stage);
-        self.steps += search.steps;
-        if search.verdict != Verdict::Solved {
-            return self.unsolved(&stage, search.verdict, &search.inputs);
-        }
-        record.status = Status::Solved;
-        let solution = search.inputs;
-        match settings.player.populate(&Solved { stage, solution }) {
-            Ok(crew) => {
-                if crew.plays_by_heart() {
-                    let note = "Somewhere it takes a trick that the planner's own moves lack, so \
-                                the planner leans on the solver's route. It may be easier than measured.";
-                    record.notes.push(note.to_owned());
-                }
+        match self.ready(stage, settings) {
+            Ok(Some(crew)) => {
                 self.steps += crew.steps;
                 let measurement = settings.metric.begin(&crew, Stream::new(settings.seed));
                 self.playing = Some((crew, measurement));
             }
+            Ok(None) => {}
             Err(error) => self.fail(&error),
         }
+    }
+
+    /// Gives the level its status, and a player if one can clear it.
+    fn ready(&mut self, stage: Stage, settings: &Settings) -> Result<Option<Crew>, RunError> {
+        self.record.status = Status::Solved;
+        let pilot = match &settings.player {
+            Who::General if *settings.physics == Physics::default() => Some(Pilot::general()),
+            Who::Trained { pilot, .. } => Some(&**pilot),
+            _ => None,
+        };
+        // A network's own clear is a solution, which spares the search for one.
+        if let Some(pilot) = pilot {
+            let attempt = pilot.attempt(&Chart::new(&stage))?;
+            self.steps += attempt.steps;
+            if attempt.crew.is_some() {
+                return Ok(attempt.crew);
+            }
+        }
+
+        let search = solve(&stage);
+        self.steps += search.steps;
+        if search.verdict != Verdict::Solved {
+            self.unsolved(&stage, search.verdict, &search.inputs);
+            return Ok(None);
+        }
+        let solution = search.inputs;
+        let level = Solved { stage, solution };
+        let player = match settings.player {
+            Who::Ppo => return self.learn(&level, settings.seed),
+            Who::Trained { .. } => return Ok(self.not_learned("These weights do not clear it")),
+            Who::Replay => Player::Replay,
+            Who::General | Who::Planner => Player::Planner,
+        };
+        if settings.player == Who::General {
+            self.note(match pilot {
+                Some(_) => "The general player does not clear it even without errors, so the planner played it.",
+                None => "The general player knows only the default physics, so the planner played it.",
+            });
+        }
+        let crew = player.populate(&level)?;
+        if crew.plays_by_heart() {
+            self.note(
+                "Somewhere it takes a trick that the planner's own moves lack, so the planner \
+                 leans on the solver's route. It may be easier than measured.",
+            );
+        }
+        Ok(Some(crew))
+    }
+
+    fn learn(&mut self, level: &Solved, seed: u64) -> Result<Option<Crew>, RunError> {
+        let learned = learner::learn(level, seed)?;
+        self.steps += learned.ticks;
+        let Some((crew, ticks)) = learned.player else {
+            let ticks = learned.ticks;
+            return Ok(self.not_learned(&format!(
+                "In {ticks} steps the player did not learn to clear it"
+            )));
+        };
+        self.record.readings.push(learner::reading(ticks));
+        Ok(Some(crew))
+    }
+
+    fn not_learned(&mut self, what: &str) -> Option<Crew> {
+        self.record.status = Status::NotLearned;
+        self.note(&format!(
+            "{what}, though it has a solution. That does not make it hard; the planner can measure it."
+        ));
+        None
+    }
+
+    fn note(&mut self, note: &str) {
+        self.record.notes.push(note.to_owned());
     }
 
     fn unsolved(&mut self, stage: &Stage, verdict: Verdict, inputs: &[i32]) {
@@ -108,6 +170,7 @@ impl Entrant {
 
     pub fn fail(&mut self, error: &RunError) {
         self.playing = None;
+        self.record.readings.clear();
         self.record.status = Status::Invalid;
         self.record.notes = vec![format!("{}: {error}", self.record.path)];
     }
@@ -115,7 +178,7 @@ impl Entrant {
     pub fn finish(mut self) -> (Record, u64) {
         if let Some((crew, measurement)) = self.playing.take() {
             match measurement.readings(&crew) {
-                Ok(readings) => self.record.readings = readings,
+                Ok(readings) => drop(self.record.readings.splice(..0, readings)),
                 Err(error) => self.fail(&error),
             }
         }

@@ -2,16 +2,18 @@
 
 mod entrant;
 mod files;
+pub mod learner;
 mod order;
+mod who;
 
 pub use files::Files;
 pub use order::order;
+pub use who::Who;
 
 use crate::Device;
 use entrant::Entrant;
 use rayon::prelude::*;
 use serde_json::json;
-use seta_agents::platformer::Player;
 use seta_core::{Record, RunError, Skill, Study, Subject};
 use seta_envs::platformer::{self, Legend, Physics};
 use seta_indicators::Difficulty;
@@ -25,7 +27,7 @@ pub struct Settings {
     pub physics: Arc<Physics>,
     /// Made for that physics.
     pub legend: Legend,
-    pub player: Player,
+    pub player: Who,
     pub metric: Difficulty,
     /// The name of the scalar reading to rank by.
     pub by: String,
@@ -37,7 +39,7 @@ impl Default for Settings {
             seed: 0,
             physics: Arc::default(),
             legend: Legend::default(),
-            player: Player::default(),
+            player: Who::default(),
             metric: Difficulty::default(),
             by: "difficulty".to_owned(),
         }
@@ -65,7 +67,7 @@ pub fn rank(
 
     let skills: BTreeMap<_, _> = Skill::ALL.map(|s| (s.name(), s.errors())).into();
     let described = json!({
-        "player": settings.player,
+        "player": settings.player.to_string(),
         "sampling": settings.metric,
         "skills": skills,
         "physics": *settings.physics,

@@ -2,6 +2,7 @@
 
 use super::layout::*;
 use super::look::look;
+use super::reflex::{react, take_stock};
 use crate::perturb::rules::{Dose, mistime, pauses, slip};
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
@@ -23,47 +24,80 @@ pub fn advance(
     brain: &mut [i32],
     state: &mut [i32],
     scratch: &mut [i32],
+    values: &mut [i32],
     goal: i32,
     budget: i32,
 ) {
     let rules = load_rules(stage, 0);
     let guide = load_guide(known, 0);
-    let queue_from = mind::INTENTS + brain[mind::MASK] as usize + 1;
-    let queue_to = brain.len();
     while state[at::STATUS] == status::RUNNING && state[at::X] < goal && brain[mind::STEPS] < budget
     {
-        let clock = brain[mind::CLOCK];
-        if guide.scripted == 0 && clock % guide.look == 0 {
-            look(
-                stage, &rules, &*state, known, &guide, dose, key, brain, scratch,
-            );
-        }
-        // Either player allows for the base lag, by asking now for what it wants then.
-        let mut wanted = brain[intent(&*brain, clock + dose.lag)];
-        let line = brain[mind::PLAN];
-        if guide.scripted != 0 {
-            wanted = known[route_at(&guide, line) + 2];
-            if line < guide.route_ticks {
-                brain[mind::PROGRESSED] = clock;
+        if guide.scripted == 0 && is_looking(&guide, &*brain) {
+            if guide.net == 0 {
+                look(
+                    stage, &rules, &*state, known, &guide, dose, key, brain, scratch,
+                );
+            } else {
+                react(
+                    stage, &rules, &*state, known, &guide, dose, key, brain, scratch, values,
+                );
             }
         }
-        if pauses(dose, &mut brain[queue_from..queue_to], key, clock, wanted) {
-            wanted = 0;
-        } else {
-            brain[mind::PLAN] = line + guide.scripted;
-        }
-        let queue = &mut brain[queue_from..queue_to];
-        let timed = mistime(dose, queue, key, clock, wanted, 1);
-        let held = slip(dose, queue, key, clock, timed, button::COMBINATIONS);
-        step(stage, &rules, state, held);
+        enact(stage, &rules, known, &guide, dose, key, brain, state);
+    }
+}
 
-        brain[mind::HELD] = held;
-        brain[mind::GROUNDED] = (brain[mind::GROUNDED] + 1) * state[at::GROUND];
-        brain[mind::CLOCK] = clock + 1;
-        brain[mind::STEPS] += 1;
-        let stalled = clock - brain[mind::PROGRESSED];
-        if stalled > PATIENCE * guide.second && state[at::STATUS] == status::RUNNING {
-            state[at::STATUS] = status::OUT_OF_TIME;
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn is_looking(guide: &Guide, brain: &[i32]) -> bool {
+    brain[mind::CLOCK] % guide.look == 0
+}
+
+/// One tick: what the player means passes through the errors into the world.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+pub fn enact(
+    stage: &[i32],
+    rules: &Rules,
+    known: &[i32],
+    guide: &Guide,
+    dose: &Dose,
+    key: u32,
+    brain: &mut [i32],
+    state: &mut [i32],
+) {
+    let clock = brain[mind::CLOCK];
+    let queue_from = mind::INTENTS + brain[mind::MASK] as usize + 1;
+    let queue_to = brain.len();
+    // Every player allows for the base lag, by asking now for what it wants then.
+    let mut wanted = brain[intent(&*brain, clock + dose.lag)];
+    let line = brain[mind::PLAN];
+    if guide.scripted != 0 {
+        wanted = known[route_at(guide, line) + 2];
+        if line < guide.route_ticks {
+            brain[mind::PROGRESSED] = clock;
         }
+    }
+    if pauses(dose, &mut brain[queue_from..queue_to], key, clock, wanted) {
+        wanted = 0;
+    } else {
+        brain[mind::PLAN] = line + guide.scripted;
+    }
+    let queue = &mut brain[queue_from..queue_to];
+    let timed = mistime(dose, queue, key, clock, wanted, 1);
+    let held = slip(dose, queue, key, clock, timed, button::COMBINATIONS);
+    step(stage, rules, state, held);
+
+    brain[mind::HELD] = held;
+    brain[mind::GROUNDED] = (brain[mind::GROUNDED] + 1) * state[at::GROUND];
+    brain[mind::CLOCK] = clock + 1;
+    brain[mind::STEPS] += 1;
+    if guide.chart != 0 && state[at::GROUND] != 0 {
+        take_stock(rules, &*state, known, guide, brain);
+    }
+    let stalled = clock - brain[mind::PROGRESSED];
+    if stalled > PATIENCE * guide.second && state[at::STATUS] == status::RUNNING {
+        state[at::STATUS] = status::OUT_OF_TIME;
     }
 }

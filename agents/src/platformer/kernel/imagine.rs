@@ -144,6 +144,20 @@ fn attend(
     }
 }
 
+/// An enemy as far on as it has been imagined.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn enemy_of(scratch: &[i32], index: i32) -> Sprite {
+    load_sprite(scratch, SEEN + index_of(index) * PER_ENEMY)
+}
+
+/// The tick from which an enemy is there.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn arrival_of(scratch: &[i32], index: i32) -> i32 {
+    scratch[SEEN + index_of(index) * PER_ENEMY + Sprite::WORDS + 3]
+}
+
 /// How far off an enemy feels: what is behind the player counts double.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]

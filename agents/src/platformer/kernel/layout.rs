@@ -46,7 +46,9 @@ words! {
         death: 15,
         /// The deviation of its guess of a speed, in 1,024ths of that speed for each tick of age.
         blur: 16,
-
+        /// Where a learned player's [`chart`] starts, and its network, which comes last; else 0.
+        chart: 17,
+        net: 18,
     }
 }
 
@@ -99,7 +101,7 @@ pub mod mind {
     pub const STEPS: usize = 1;
     /// The buttons that the world got last.
     pub const HELD: usize = 2;
-    /// The move under way and the tick at which it began; for a script, the next line.
+    /// The move or action under way and the tick at which it began; for a script, the next line.
     pub const PLAN: usize = 3;
     pub const BEGAN: usize = 4;
     /// The lowest cost to the exit so far, and the tick at which it was reached.
@@ -109,7 +111,69 @@ pub mod mind {
     pub const GROUNDED: usize = 7;
     /// The length of the ring, less one.
     pub const MASK: usize = 8;
-    pub const INTENTS: usize = 9;
+    /// The chart's cost from where a learned player last stood.
+    pub const TO_GO: usize = 9;
+    pub const INTENTS: usize = 10;
+}
+
+/// A learned player's actions: stand, walk or run right, walk or run left; then each with jump.
+pub const ACTIONS: i32 = 10;
+/// Seconds without progress that count as a failure in practice. The network is shown how many
+/// are gone, and so grows bolder.
+pub const RESOLVE: i32 = 5;
+
+/// What a learned player knows of each cell: its cost to the exit, and then signed bytes.
+pub mod chart {
+    /// Rows above the level that it covers. It covers one below, too.
+    pub const SKY: i32 = 5;
+    pub const WORDS: usize = 5;
+    /// `HOPELESS` where nobody can stand. A tile walked costs `STRIDE`.
+    pub const TO_GO: usize = 0;
+    pub const STRIDE: i32 = 4;
+    /// The count of bytes that hold offsets along the rough way to the exit.
+    pub const WAY: i32 = 14;
+    /// The bytes for the rows down to a floor (-1 over a pit), and up to one (0 if none is near).
+    pub const DROP: i32 = 14;
+    pub const CLIMB: i32 = 15;
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn chart_rows(rules: &Rules) -> i32 {
+    chart::SKY + rules.rows + 1
+}
+
+/// The number of the chart's cell that is nearest to this one.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn chart_place(rules: &Rules, column: i32, row: i32) -> i32 {
+    column.max(0).min(rules.columns - 1) * chart_rows(rules)
+        + (row.min(rules.rows) + chart::SKY).max(0)
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn chart_at(guide: &Guide, place: i32) -> usize {
+    index_of(guide.chart + place * chart::WORDS as i32)
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn chart_byte(known: &[i32], guide: &Guide, place: i32, byte: i32) -> i32 {
+    let word = known[chart_at(guide, place) + 1 + index_of(byte >> 2)];
+    (word << (24 - 8 * (byte & 3))) >> 24
+}
+
+/// The buttons of one of the [`ACTIONS`].
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn held_for(action: i32) -> i32 {
+    let jumps = bit(action >= ACTIONS / 2);
+    let gait = action - jumps * (ACTIONS / 2);
+    button::RIGHT * bit(gait == 1 || gait == 2)
+        + button::LEFT * bit(gait > 2)
+        + button::SPEED * bit(gait == 2 || gait == 4)
+        + button::JUMP * jumps
 }
 
 #[cfg_attr(feature = "gpu", cube)]
