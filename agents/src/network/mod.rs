@@ -11,7 +11,6 @@ mod quantised;
 pub use activation::Activation;
 pub use batch::Batch;
 pub use file::WeightFile;
-pub use float::{Activation, Layer, Network};
 pub use float::{Layer, Network};
 pub use policy::Policy;
 pub use quantised::Quantised;

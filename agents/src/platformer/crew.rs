@@ -1,6 +1,8 @@
 //! A player readied for one level, and its episodes on the CPU.
 
-use super::kernel::{HOPELESS, SCRATCH, WIDEST, advance, chart_rows, intent, load_guide, mind};
+use super::kernel::{
+    HOPELESS, SCRATCH, WIDEST, WORK, advance, chart_rows, intent, load_guide, mind,
+};
 use super::learned::Lockstep;
 use crate::perturb::{Dose, rules};
 use seta_core::{
@@ -157,6 +159,7 @@ impl Crew {
                 &mut state,
                 &mut scratch,
                 &mut values,
+                &mut [0; WORK],
                 i32::MAX,
                 1,
             );
@@ -220,6 +223,7 @@ impl Population for Crew {
                         brain,
                         state,
                         scratch,
+                        &mut [],
                         &mut [],
                         goal,
                         i32::MAX,

@@ -1,7 +1,7 @@
 //! The two kernels. One thread is one episode, and one workgroup is one block.
 
 use crate::perturb::rules::{Dose, load_dose};
-use crate::platformer::kernel::{SCRATCH, WIDEST, advance, mind};
+use crate::platformer::kernel::{SCRATCH, WIDEST, WORK, advance, mind};
 use cubecl::prelude::*;
 use seta_core::{BLOCK, words};
 use seta_envs::platformer::sim::layout::at;
@@ -97,6 +97,7 @@ pub fn play(
     let state = &mut states[state_from..state_from + order.state_words as usize];
     let mut scratch = Array::<i32>::new(SCRATCH);
     let mut values = Array::<i32>::new(WIDEST);
+    let mut work = Array::<i32>::new(WORK);
 
     advance(
         stage,
@@ -107,6 +108,7 @@ pub fn play(
         state,
         scratch.as_mut_slice(),
         values.as_mut_slice(),
+        work.as_mut_slice(),
         order.goal,
         budget,
     );

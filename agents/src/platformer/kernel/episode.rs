@@ -25,6 +25,7 @@ pub fn advance(
     state: &mut [i32],
     scratch: &mut [i32],
     values: &mut [i32],
+    work: &mut [i32],
     goal: i32,
     budget: i32,
 ) {
@@ -39,7 +40,7 @@ pub fn advance(
                 );
             } else {
                 react(
-                    stage, &rules, &*state, known, &guide, dose, key, brain, scratch, values,
+                    stage, &rules, &*state, known, &guide, dose, key, brain, scratch, values, work,
                 );
             }
         }

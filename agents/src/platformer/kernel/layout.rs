@@ -122,14 +122,21 @@ pub const ACTIONS: i32 = 10;
 /// are gone, and so grows bolder.
 pub const RESOLVE: i32 = 5;
 
-/// What a learned player knows of each cell: its cost to the exit, and then signed bytes.
+/// What a learned player knows of each cell: some words, and then signed bytes.
 pub mod chart {
     /// Rows above the level that it covers. It covers one below, too.
     pub const SKY: i32 = 5;
-    pub const WORDS: usize = 5;
-    /// `HOPELESS` where nobody can stand. A tile walked costs `STRIDE`.
+    pub const WORDS: usize = 8;
+    /// The cost to the exit from the floor below; `HOPELESS` if there is none. A tile walked
+    /// costs `STRIDE`.
     pub const TO_GO: usize = 0;
     pub const STRIDE: i32 = 4;
+    /// A bit for each cell of its row, from `WEST` columns to its left on.
+    pub const WALLS: usize = 1;
+    pub const FLOORS: usize = 2;
+    pub const ROOFS: usize = 3;
+    pub const WEST: i32 = 12;
+    pub const BYTES: usize = 4;
     /// The count of bytes that hold offsets along the rough way to the exit.
     pub const WAY: i32 = 14;
     /// The bytes for the rows down to a floor (-1 over a pit), and up to one (0 if none is near).
@@ -160,7 +167,7 @@ pub fn chart_at(guide: &Guide, place: i32) -> usize {
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn chart_byte(known: &[i32], guide: &Guide, place: i32, byte: i32) -> i32 {
-    let word = known[chart_at(guide, place) + 1 + index_of(byte >> 2)];
+    let word = known[chart_at(guide, place) + chart::BYTES + index_of(byte >> 2)];
     (word << (24 - 8 * (byte & 3))) >> 24
 }
 

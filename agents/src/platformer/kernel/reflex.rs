@@ -1,5 +1,6 @@
 //! The learned players: look and extrapolate as the planner does, then ask a network.
 
+use super::arcs::{FAN, FAN_WORK, fan};
 use super::imagine::IMAGINED;
 use super::layout::*;
 use super::look::{extrapolate, takes_effect};
@@ -13,12 +14,14 @@ use seta_envs::platformer::sim::layout::*;
 
 /// No layer of a player's network is wider.
 pub const WIDEST: usize = 256;
+/// The further words that a glance works in.
+pub const WORK: usize = FAN_WORK;
 /// Seconds without progress after which it tries other actions than its favourite.
 const CALM: i32 = 2;
 /// The deviation of the noise that does so at first: about that of sampling, as in training.
 const WHIM: i32 = ONE * 5 / 4;
 
-/// One whole look. `values` has [`WIDEST`] words.
+/// One whole look. `values` has [`WIDEST`] words, and `work` has [`WORK`].
 #[cfg_attr(feature = "gpu", cube)]
 #[inline]
 #[allow(clippy::too_many_arguments)]
@@ -33,9 +36,10 @@ pub fn react(
     brain: &mut [i32],
     scratch: &mut [i32],
     values: &mut [i32],
+    work: &mut [i32],
 ) {
     let place = glance(
-        stage, rules, state, guide, dose, key, brain, scratch, values,
+        stage, rules, state, known, guide, dose, key, brain, scratch, values, work,
     );
     survey(stage, rules, known, guide, place, values);
     // What it imagined is done with, so the scratch words can hold the sums.
@@ -52,16 +56,28 @@ pub fn glance(
     stage: &[i32],
     rules: &Rules,
     state: &[i32],
+    known: &[i32],
     guide: &Guide,
     dose: &Dose,
     key: u32,
     brain: &mut [i32],
     scratch: &mut [i32],
     values: &mut [i32],
+    work: &mut [i32],
 ) -> i32 {
     let now = takes_effect(dose, key, &*brain);
     let dream = extrapolate(stage, rules, state, guide, dose, key, &*brain, scratch, now);
     sense(stage, rules, guide, &*brain, &*scratch, &dream, values);
+    // Once a jump is spent, holding the button changes nothing, and the second fan stays blank.
+    let fans = 1 + bit(dream.hero.jump > 0 || dream.hero.may_jump);
+    for number in 0..fans {
+        let from = AT_FANS + index_of(number) * FAN;
+        let (eager, to_go) = (number > 0, brain[mind::TO_GO]);
+        let (work, inputs) = (&mut work[0..FAN_WORK], &mut values[from..from + FAN]);
+        fan(
+            stage, rules, known, guide, &*scratch, &dream, eager, to_go, work, inputs,
+        );
+    }
     brain[mind::BEGAN] = now;
     brain[mind::STEPS] += scratch[IMAGINED];
     let (x, y) = (dream.hero.body.x, dream.hero.body.y);
@@ -116,7 +132,7 @@ pub fn commit(guide: &Guide, brain: &mut [i32], action: i32) {
 pub fn take_stock(rules: &Rules, state: &[i32], known: &[i32], guide: &Guide, brain: &mut [i32]) {
     let place = chart_place(rules, state[at::X] >> TILE_BITS, state[at::Y] >> TILE_BITS);
     let to_go = known[chart_at(guide, place) + chart::TO_GO];
-    if to_go < HOPELESS {
+    if to_go < HOPELESS && chart_byte(known, guide, place, chart::DROP) == 0 {
         brain[mind::TO_GO] = to_go;
         if to_go < brain[mind::NEAREST] {
             brain[mind::NEAREST] = to_go;

@@ -1,5 +1,6 @@
 //! What a learned player's network is shown: the terrain around its cell, itself, and enemies.
 
+use super::arcs::FAN;
 use super::imagine::*;
 use super::layout::*;
 use crate::network::kernel::ONE;
@@ -33,7 +34,9 @@ const STRIP: i32 = 12;
 const STRIP_BEHIND: i32 = 3;
 const AT_SLOTS: usize = TERRAIN + SELF;
 const AT_STRIPS: usize = AT_SLOTS + SLOTS as usize * PER_SLOT;
-pub const INPUTS: usize = AT_STRIPS + 2 * STRIP as usize;
+/// Two fans of arcs come last.
+pub const AT_FANS: usize = AT_STRIPS + 2 * STRIP as usize;
+pub const INPUTS: usize = AT_FANS + 2 * FAN;
 
 /// Writes the first [`TERRAIN`] inputs for a cell of the chart. Blocks are as at the start.
 #[cfg_attr(feature = "gpu", cube)]
@@ -91,7 +94,7 @@ pub fn survey(
     }
 }
 
-/// Writes the inputs after [`TERRAIN`], for the player and the enemies as they are imagined.
+/// Writes the inputs after [`TERRAIN`] but for the fans, for the player and the enemies as they are imagined.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn sense(

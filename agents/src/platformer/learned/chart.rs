@@ -2,7 +2,7 @@
 
 use super::ways::{STANDING, Ways};
 use crate::platformer::guide;
-use crate::platformer::kernel::{HOPELESS, chart};
+use crate::platformer::kernel::{HOPELESS, chart, chart_rows};
 use seta_envs::platformer::Stage;
 use seta_envs::platformer::sim::layout::{TILE_BITS, at, cell};
 
@@ -10,6 +10,8 @@ use seta_envs::platformer::sim::layout::{TILE_BITS, at, cell};
 const MARKS: [usize; 5] = [2, 4, 7, 11, 16];
 /// The highest floor overhead that is noted, in rows.
 const REACH: i32 = 5;
+/// What makes a wall, a floor and a roof.
+const STOPS: [i32; 3] = [cell::STOPS_SIDE, cell::STOPS_FALL, cell::STOPS_RISE];
 
 /// A level, and what a learned player knows of it.
 #[derive(Clone, Debug)]
@@ -27,9 +29,10 @@ impl Chart {
         let mut known = guide::blank(stage, false);
         let from = known.len() as i32;
         guide::amend(&mut known, |guide| guide.chart = from);
+        let mut rows = vec![[0u32; STOPS.len()]; chart_rows(rules) as usize];
         for column in 0..rules.columns {
             for row in -chart::SKY..=rules.rows {
-                let mut bytes = [0; 4 * (chart::WORDS - 1)];
+                let mut bytes = [0; 4 * (chart::WORDS - chart::BYTES)];
                 bytes[..chart::WAY as usize].copy_from_slice(&way(&ways, [column, row]));
                 let stands = |row: &i32| ways.stands([column, *row]);
                 let open = |row: &i32| stage.cell(column, *row) & cell::STOPS_SIDE == 0;
@@ -40,8 +43,17 @@ impl Chart {
                 bytes[chart::DROP as usize] = below.map_or(none, |floor| (floor - row).min(100));
                 bytes[chart::CLIMB as usize] = above.map_or(0, |floor| row - floor);
 
-                let to_go = stands(&row).then(|| ways.cost(ways.state([column, row], STANDING)));
+                let to_go = below.map(|floor| ways.cost(ways.state([column, floor], STANDING)));
                 known.push(to_go.unwrap_or(HOPELESS));
+                for (bits, stop) in rows[(row + chart::SKY) as usize].iter_mut().zip(STOPS) {
+                    // Each column shifts one more cell into the row's bits; the first, all of them.
+                    let last = column - chart::WEST + 31;
+                    for column in last - 31 * i32::from(column == 0)..=last {
+                        *bits =
+                            (*bits >> 1) | (u32::from(stage.cell(column, row) & stop != 0) << 31);
+                    }
+                    known.push(*bits as i32);
+                }
                 let (words, _) = bytes.as_chunks::<4>();
                 known.extend(
                     words

@@ -6,6 +6,7 @@ use crate::perturb::Dose;
 use crate::platformer::Crew;
 use crate::platformer::crew::Episode;
 use crate::platformer::kernel::*;
+use fearless_simd::{Level, dispatch};
 use seta_core::BLOCK;
 use seta_envs::platformer::sim::layout::{at, status};
 
@@ -32,6 +33,17 @@ impl<'a> Lockstep<'a> {
 
     /// Gives what [`advance`] would for each episode.
     pub fn advance(&mut self, dose: &Dose, keys: &[u32], episodes: &mut [Episode], goal: i32) {
+        dispatch!(Level::new(), _simd => self.advance_in_vectors(dose, keys, episodes, goal));
+    }
+
+    #[inline(always)]
+    fn advance_in_vectors(
+        &mut self,
+        dose: &Dose,
+        keys: &[u32],
+        episodes: &mut [Episode],
+        goal: i32,
+    ) {
         let Self {
             crew,
             guide,
@@ -44,13 +56,13 @@ impl<'a> Lockstep<'a> {
         let mut live: Vec<_> = episodes.iter_mut().zip(keys.iter().copied()).collect();
         let mut looked = false;
         while !live.is_empty() {
-            let (mut row, mut rows) = (0, 0);
-            live.retain_mut(|(Episode { brain, state }, key)| {
+            let mut rows = 0;
+            for row in 0..live.len() {
+                let (Episode { brain, state }, key) = &mut live[row];
                 let mut decided = looked;
                 if looked {
                     let action = pick(guide, *key, brain, batch.values(row));
                     commit(guide, brain, action);
-                    row += 1;
                 }
                 while goes_on(state) && (decided || !is_looking(guide, brain)) {
                     enact(stage, rules, known, guide, dose, *key, brain, state);
@@ -58,27 +70,30 @@ impl<'a> Lockstep<'a> {
                 }
                 if goes_on(state) {
                     // Rows up to this episode's own have been read already.
-                    let values = batch.values(rows);
+                    let (values, work) = (batch.values(rows), &mut [0; WORK]);
                     let place = glance(
                         stage,
                         rules,
                         state,
+                        known,
                         guide,
                         dose,
                         *key,
                         brain,
                         &mut scratch,
                         values,
+                        work,
                     );
                     let terrain = crew.terrain[place as usize].get_or_init(|| {
                         survey(stage, rules, known, guide, place, single.values(0));
                         single.head_start(TERRAIN)
                     });
                     batch.start(rows, terrain);
+                    live.swap(rows, row);
                     rows += 1;
                 }
-                goes_on(state)
-            });
+            }
+            live.truncate(rows);
             batch.think(rows, TERRAIN);
             looked = true;
         }

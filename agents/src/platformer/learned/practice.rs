@@ -6,6 +6,7 @@ use crate::perturb::Dose;
 use crate::platformer::crew::Episode;
 use crate::platformer::kernel::*;
 use crate::platformer::{Crew, Solved};
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 use seta_core::{Action, Ending, Env, Errors, RunError, Skill, Space, Step, Stream};
 use seta_envs::platformer::sim::layout::{at, status};
@@ -133,7 +134,12 @@ impl Practice {
     }
 
     /// Plays on to the next look, which is at least `ticks` away, and takes it.
-    fn play(&mut self, mut ticks: i32) {
+    fn play(&mut self, ticks: i32) {
+        dispatch!(Level::new(), _simd => self.play_in_vectors(ticks));
+    }
+
+    #[inline(always)]
+    fn play_in_vectors(&mut self, mut ticks: i32) {
         let Lesson { crew, guide, .. } = &self.course.0[self.lesson];
         let (stage, rules, known) = (crew.stage.words(), &crew.stage.rules, &crew.known[..]);
         let (Episode { brain, state }, dose, key) =
@@ -144,7 +150,17 @@ impl Practice {
         }
         let (scratch, values) = (&mut [0; SCRATCH], &mut self.values);
         let place = glance(
-            stage, rules, state, guide, dose, key, brain, scratch, values,
+            stage,
+            rules,
+            state,
+            known,
+            guide,
+            dose,
+            key,
+            brain,
+            scratch,
+            values,
+            &mut [0; WORK],
         );
         survey(stage, rules, known, guide, place, values);
     }
