@@ -54,14 +54,20 @@ impl Common {
 pub struct World {
     /// What the characters of a level mean: `default` (also called `mario`), or a TOML file
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
-    legend: PathBuf,
+    pub legend: PathBuf,
 
     /// How things move: `default` (also called `mario`), or a TOML file with what differs from it
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
-    physics: PathBuf,
+    pub physics: PathBuf,
 }
 
 impl World {
+    pub fn is_default(&self) -> bool {
+        [&self.physics, &self.legend]
+            .iter()
+            .all(|name| name.as_os_str() == "default")
+    }
+
     pub fn load(&self) -> Result<(Physics, Legend), InputError> {
         platformer::load(&self.physics, &self.legend)
     }

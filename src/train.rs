@@ -2,7 +2,7 @@
 
 mod flags;
 
-use crate::options::Common;
+use crate::options::{Common, World};
 use crate::output;
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 use miette::{IntoDiagnostic, Result, miette};
@@ -18,9 +18,13 @@ const PLOT: &str = "curve.svg";
 #[derive(Args)]
 #[command(group(ArgGroup::new("what").required(true)))]
 pub struct Train {
-    /// A site, in which to train an intruder
-    #[arg(value_name = "SITE.toml", group = "what")]
-    site: Option<PathBuf>,
+    /// Levels or folders of them, to train a player; or one site (.toml), to train an intruder
+    #[arg(value_name = "PATH", group = "what")]
+    paths: Vec<PathBuf>,
+
+    /// Train a player of any level, on generated ones, as the general player was
+    #[arg(long, group = "what")]
+    general: bool,
 
     /// An environment of gym-rs: `cart-pole` or `mountain-car`
     #[arg(long, value_name = "NAME", group = "what")]
@@ -31,10 +35,13 @@ pub struct Train {
     resume: Option<PathBuf>,
 
     /// The patrol to train against [default: the first]
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["gym", "resume"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["gym", "general", "resume"])]
     patrol: Option<String>,
 
-    /// Whose errors to train under [default: regular; none for gym-rs]
+    #[command(flatten)]
+    world: World,
+
+    /// Whose errors to train under, other than on levels [default: regular; none for gym-rs]
     #[arg(long, value_enum, conflicts_with = "resume")]
     skill: Option<SkillName>,
 
@@ -116,14 +123,33 @@ impl Train {
     }
 
     fn open(&self, common: &Common, device: &Device) -> Result<Training, RunError> {
-        let scenario = match (&self.resume, &self.gym) {
-            (Some(folder), _) => return Training::resume(folder, device),
-            (_, Some(name)) => Scenario::Gym(name.clone()),
-            _ => Scenario::Site {
-                path: self.site.clone().unwrap_or_default(),
-                patrol: self.patrol.clone(),
-            },
+        let is_site = |path: &PathBuf| {
+            path.extension()
+                .is_some_and(|end| end.eq_ignore_ascii_case("toml"))
         };
+        let scenario = match (&self.resume, &self.gym, &self.paths[..]) {
+            (Some(_), ..) | (_, Some(_), _) | (.., []) if !self.world.is_default() => None,
+            (Some(folder), ..) => return Training::resume(folder, device),
+            (_, Some(name), _) => Some(Scenario::Gym(name.clone())),
+            (.., []) => Some(Scenario::General),
+            (.., [path]) if is_site(path) => self.world.is_default().then(|| Scenario::Site {
+                path: path.clone(),
+                patrol: self.patrol.clone(),
+            }),
+            (.., paths) if self.patrol.is_some() || paths.iter().any(is_site) => {
+                return Err(RunError(
+                    "give either levels, or one site (.toml) and perhaps --patrol".into(),
+                ));
+            }
+            (.., paths) => Some(Scenario::Levels {
+                paths: paths.to_vec(),
+                physics: self.world.physics.clone(),
+                legend: self.world.legend.clone(),
+            }),
+        };
+        let scenario = scenario.ok_or(RunError(
+            "--physics and --legend go only with levels that you name".into(),
+        ))?;
         let mut arena = scenario.open()?;
         arena.settings = tuned(&arena.settings, self.settings.as_deref(), &self.flags)?;
         arena.settings.steps = self.steps.unwrap_or(arena.settings.steps);
@@ -165,7 +191,7 @@ fn show(training: &mut Training, exam: Option<Exam>, common: &Common) -> Result<
         let document = json!({
             "world": training.arena().world,
             "steps": steps,
-            "errors": training.arena().errors,
+            "errors": (!training.arena().scenario.mixes_skills()).then_some(training.arena().errors),
             "exam": exam,
             "folder": training.folder().display().to_string(),
             "policy": file(POLICY),

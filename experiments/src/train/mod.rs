@@ -2,6 +2,7 @@
 
 mod curve;
 mod exam;
+mod levels;
 mod scenario;
 mod tuning;
 

@@ -1,6 +1,6 @@
 //! What a player can be trained in. A new kind is one variant, and one function that opens it.
 
-use super::{Settings, failed};
+use super::{Settings, failed, levels};
 use serde::{Deserialize, Serialize};
 use seta_agents::Many;
 use seta_agents::patrol::Guided;
@@ -14,6 +14,14 @@ use std::sync::Arc;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Scenario {
+    /// A player of these levels, or of those in these folders.
+    Levels {
+        paths: Vec<PathBuf>,
+        physics: PathBuf,
+        legend: PathBuf,
+    },
+    /// A player of any level, by way of generated ones.
+    General,
     /// An intruder against one patrol of a site file; the first, unless one is named.
     Site {
         path: PathBuf,
@@ -40,8 +48,19 @@ pub struct Arena {
 }
 
 impl Scenario {
+    /// Whether its world draws the errors of each episode itself, from all the skills.
+    pub fn mixes_skills(&self) -> bool {
+        matches!(self, Self::Levels { .. } | Self::General)
+    }
+
     pub fn open(&self) -> Result<Arena, RunError> {
         match self {
+            Self::Levels {
+                paths,
+                physics,
+                legend,
+            } => levels::given(paths, physics, legend),
+            Self::General => levels::generated(),
             Self::Site { path, patrol } => site(path, patrol.as_deref()),
             Self::Gym(name) => gym(name),
         }
@@ -55,6 +74,11 @@ impl Arena {
     }
 
     pub fn set_skill(&mut self, skill: Option<Skill>) -> Result<(), RunError> {
+        if self.scenario.mixes_skills() {
+            let why =
+                "a player of levels practises under the errors of every skill; leave out --skill";
+            return Err(RunError(why.into()));
+        }
         if skill.is_some() && (self.build)(1).tick_ms().is_none() {
             return Err(RunError(format!(
                 "a skill's errors are in milliseconds, and a step of {} has no length",

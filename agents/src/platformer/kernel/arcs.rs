@@ -27,7 +27,7 @@ pub const FAN_WORK: usize = 7 * ARCS;
 
 /// It follows an arc for this many looks at most.
 const LOOKS: i32 = 9;
-/// A landing is firm if there is floor this far to either side.
+/// A landing is firm if there is floor this far to either side, and room to slide on.
 const MARGIN: i32 = 10 * PX;
 
 /// Writes the [`FAN`] inputs for jumping as soon and as high as it can or, if not `eager`, for
@@ -61,7 +61,10 @@ pub fn fan(
     }
 
     let grounded = dream.hero.ground;
-    let take_off = guide.look * bit(grounded && !(eager && dream.hero.may_jump));
+    let mut take_off = guide.look * bit(grounded);
+    if eager {
+        take_off = bit(grounded && !dream.hero.may_jump);
+    }
     let mut lift = dream.hero.jump * bit(eager && !grounded);
     let mut vy = dream.hero.vy * bit(!grounded);
     let mut tick = 0i32;
@@ -101,7 +104,9 @@ pub fn fan(
             let width = span(x, rules.half_width);
             let still = live & bit((floor | roof) & width == 0) & bit(footing & width != 0);
             work[X + arc] = x;
-            work[VX + arc] = dragged(vx, rules.drag_x) & (0 - free);
+            // An arc that has ended keeps the speed that it ended with.
+            work[VX + arc] =
+                (dragged(vx, rules.drag_x) & (0 - free)) | (work[VX + arc] & (live - 1));
             work[ROW + arc] += (feet - work[ROW + arc]) & (0 - live);
             work[FLOOR + arc] |= floor & (still - live);
             work[FLYING + arc] = still;
@@ -116,16 +121,16 @@ pub fn fan(
     for arc in 0..ARCS {
         let (x, floor) = (work[X + arc], work[FLOOR + arc]);
         // With one foot on the floor, that foot counts.
-        let lean = bit(floor & span(x + rules.half_width, 0) != 0)
-            - bit(floor & span(x - rules.half_width, 0) != 0);
+        let lean = holds(floor, x + rules.half_width) - holds(floor, x - rules.half_width);
         let foot = (origin + x + lean * rules.half_width) >> TILE_BITS;
         let left = known[chart_at(guide, chart_place(rules, foot, work[ROW + arc])) + chart::TO_GO];
+        let slide = work[VX + arc] * guide.look;
         let firm = bit(floor != 0)
-            + bit(floor & span(x - MARGIN, 0) != 0)
-            + bit(floor & span(x + MARGIN, 0) != 0);
+            + holds(floor, x - MARGIN) * holds(floor, x + MARGIN)
+            + holds(floor, x + slide) * (1 + holds(floor, x + 2 * slide));
         let lands = bit(left < HOPELESS);
         let gain = (to_go - left).clamp(-12 * chart::STRIDE, 18 * chart::STRIDE);
-        inputs[arc] = lands * (ONE + firm * (ONE / 3)) - ONE;
+        inputs[arc] = lands * (ONE + firm * (ONE / 4)) - ONE;
         inputs[ARCS + arc] = lands * bit(to_go < HOPELESS) * gain * (ONE / 8 / chart::STRIDE);
         inputs[2 * ARCS + arc] = work[DANGER + arc];
     }
@@ -137,6 +142,13 @@ pub fn fan(
 fn steering(rules: &Rules, arc: i32) -> i32 {
     let quarters = arc - 3 - bit(arc == 0);
     quarters * (rules.run >> 2)
+}
+
+/// 1 if a row has a floor at `x`.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn holds(floor: i32, x: i32) -> i32 {
+    (floor >> (x >> TILE_BITS).clamp(0, 31)) & 1
 }
 
 /// The bits of the columns that a body covers.

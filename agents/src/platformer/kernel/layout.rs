@@ -113,7 +113,9 @@ pub mod mind {
     pub const MASK: usize = 8;
     /// The chart's cost from where a learned player last stood.
     pub const TO_GO: usize = 9;
-    pub const INTENTS: usize = 10;
+    /// The first tick at which it expects the jump button to do anything.
+    pub const READY: usize = 10;
+    pub const INTENTS: usize = 11;
 }
 
 /// A learned player's actions: stand, walk or run right, walk or run left; then each with jump.

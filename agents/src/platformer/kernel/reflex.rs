@@ -1,7 +1,7 @@
 //! The learned players: look and extrapolate as the planner does, then ask a network.
 
 use super::arcs::{FAN, FAN_WORK, fan};
-use super::imagine::IMAGINED;
+use super::imagine::{IMAGINED, imagine};
 use super::layout::*;
 use super::look::{extrapolate, takes_effect};
 use super::senses::*;
@@ -66,10 +66,10 @@ pub fn glance(
     work: &mut [i32],
 ) -> i32 {
     let now = takes_effect(dose, key, &*brain);
-    let dream = extrapolate(stage, rules, state, guide, dose, key, &*brain, scratch, now);
+    let mut dream = extrapolate(stage, rules, state, guide, dose, key, &*brain, scratch, now);
     sense(stage, rules, guide, &*brain, &*scratch, &dream, values);
     // Once a jump is spent, holding the button changes nothing, and the second fan stays blank.
-    let fans = 1 + bit(dream.hero.jump > 0 || dream.hero.may_jump);
+    let fans = 1 + bit(dream.hero.jump > 0 || dream.hero.ground);
     for number in 0..fans {
         let from = AT_FANS + index_of(number) * FAN;
         let (eager, to_go) = (number > 0, brain[mind::TO_GO]);
@@ -78,10 +78,27 @@ pub fn glance(
             stage, rules, known, guide, &*scratch, &dream, eager, to_go, work, inputs,
         );
     }
-    brain[mind::BEGAN] = now;
-    brain[mind::STEPS] += scratch[IMAGINED];
     let (x, y) = (dream.hero.body.x, dream.hero.body.y);
-    chart_place(rules, x >> TILE_BITS, y >> TILE_BITS)
+    let place = chart_place(rules, x >> TILE_BITS, y >> TILE_BITS);
+
+    // A press before a landing is lost, so it works out when within this look to press.
+    let gait = held_for(brain[mind::PLAN] % (ACTIONS / 2));
+    let mut wait = 0i32;
+    while wait < guide.look && !dream.hero.may_jump && dream.hero.jump == 0 {
+        if dream.hero.vy < 0 {
+            wait = guide.look;
+        } else {
+            imagine(stage, rules, state, scratch, &mut dream, gait);
+            scratch[IMAGINED] += 1;
+            wait += 1;
+        }
+    }
+    wait += bit(!dream.hero.may_jump && dream.hero.jump == 0);
+    values[AT_READY] = 2 * ONE * (guide.look + 1 - wait) / (guide.look + 1);
+    brain[mind::BEGAN] = now;
+    brain[mind::READY] = now + wait;
+    brain[mind::STEPS] += scratch[IMAGINED];
+    place
 }
 
 /// The action with the highest output. The longer it gets nowhere, the more it leaves to chance.
@@ -122,7 +139,8 @@ pub fn commit(guide: &Guide, brain: &mut [i32], action: i32) {
     let now = brain[mind::BEGAN];
     for tick in now..now + guide.look + 1 {
         let place = intent(&*brain, tick);
-        brain[place] = held_for(action);
+        brain[place] =
+            held_for(action) - (held_for(action) & button::JUMP) * bit(tick < brain[mind::READY]);
     }
 }
 

@@ -27,6 +27,8 @@ const AT_WAY: usize = AT_EDGES + 4;
 pub const TERRAIN: usize = AT_WAY + chart::WAY as usize;
 
 const SELF: usize = 20;
+/// The last of the inputs about itself: how soon it can jump.
+pub const AT_READY: usize = TERRAIN + SELF - 1;
 /// The nearest enemies in full, then all that it attends to on two strips of tiles.
 const SLOTS: i32 = 4;
 const PER_SLOT: usize = 9;
@@ -94,7 +96,7 @@ pub fn survey(
     }
 }
 
-/// Writes the inputs after [`TERRAIN`] but for the fans, for the player and the enemies as they are imagined.
+/// Writes the inputs after [`TERRAIN`] up to the fans but for [`AT_READY`], for the player and the enemies as they are imagined.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn sense(
@@ -130,7 +132,6 @@ pub fn sense(
     own[16] = ONE * bit(held & button::SPEED != 0);
     own[17] = ONE * bit(held & button::JUMP != 0);
     own[18] = 2 * ONE * (idle % (RESOLVE * guide.second)) / (RESOLVE * guide.second);
-    own[19] = ONE * bit(dream.stomped != 0);
     for index in SELF..INPUTS - TERRAIN {
         own[index] = 0;
     }

@@ -14,20 +14,21 @@ use seta_envs::platformer::{Stage, generate};
 use std::sync::Arc;
 
 /// Rewards: for each tile gained on the way to the exit, for a clear, and for a failure.
-const TILE_REWARD: f32 = 0.03;
+const TILE_REWARD: f32 = 0.015;
 const CLEAR_REWARD: f32 = 1.0;
 const FAILURE_REWARD: f32 = -1.5;
 /// No look is credited or charged with more tiles, since tricks make the chart jump.
 const MOST_TILES: f32 = 16.0;
-/// The errors of an episode are drawn from these.
-const SKILLS: [Option<Skill>; 8] = {
-    let [novice, regular, expert] = [
+/// The errors of an episode are drawn from these. Those without any show most clearly what a
+/// choice leads to, and speed up learning even for play with errors.
+const SKILLS: [Option<Skill>; 10] = {
+    let (novice, regular, expert) = (
         Some(Skill::Novice),
         Some(Skill::Regular),
         Some(Skill::Expert),
-    ];
+    );
     [
-        None, None, expert, expert, regular, regular, regular, novice,
+        None, None, None, None, None, None, expert, regular, regular, novice,
     ]
 };
 /// One in so many episodes begins at the start of a level whose solution is known.

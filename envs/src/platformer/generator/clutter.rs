@@ -7,7 +7,7 @@ const ENEMIES: &[u8] = b"gggggkkkrryGKKRY";
 const FLOORS: &[u8] = b"X#%SCUt";
 
 pub fn build(sketch: &mut Sketch) {
-    let most = sketch.one_of(&[0, 3, 6, 10, 16, 30]);
+    let most = sketch.one_of(&[0, 2, 3, 4, 6, 8, 12, 24]);
     for _ in 0..sketch.any(most / 2..=most) {
         let x = sketch.any(1..=WIDTH - 1);
         let near = (0..=x)

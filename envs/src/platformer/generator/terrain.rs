@@ -7,8 +7,8 @@ const HIGHEST: i32 = 12;
 const WIDEST_GAP: [i32; 9] = [11, 11, 10, 10, 10, 9, 8, 7, 6];
 
 type Piece = fn(&mut Way);
-const PIECES: [Piece; 12] = [
-    flat, gap, gap, hops, hops, wall, pipe, cannon, stairs, step, rubble, cliff,
+const PIECES: [Piece; 15] = [
+    step, step, rubble, flat, gap, gap, hops, hops, wall, pipe, cannon, stairs, step, rubble, cliff,
 ];
 
 struct Way<'a> {
@@ -26,7 +26,7 @@ pub fn lay(sketch: &mut Sketch) {
     let pieces: Vec<_> = (0..count).map(|_| sketch.one_of(&PIECES)).collect();
     let mut way = Way {
         height: sketch.few(1..=7),
-        daring: sketch.any(25..=100),
+        daring: sketch.few(20..=110).min(100),
         thin: sketch.one_of(&[None, None, None, Some(b'%'), Some(b'%'), Some(b'S')]),
         sketch,
     };

@@ -1,0 +1,119 @@
+//! Training the platformer's players: one for some levels, or the general one.
+
+use super::{Arena, Scenario, Settings, failed};
+use crate::rank::{Files, learner};
+use rayon::prelude::*;
+use seta_agents::Many;
+use seta_agents::network::Activation;
+use seta_agents::platformer::learned::{Course, Practice, WORLD};
+use seta_agents::platformer::{Solved, Verdict, solve};
+use seta_core::{Errors, RunError, Stream};
+use seta_envs::platformer::{self, Level, Stage};
+use seta_envs::read_text;
+use sha2::{Digest, Sha256};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Far more columns than the network has weights, so that it cannot learn them by heart.
+const GENERATED: usize = 8_000;
+
+pub(super) fn given(paths: &[PathBuf], physics: &Path, legend: &Path) -> Result<Arena, RunError> {
+    // A name such as `default` is no file, and stays as it is.
+    let absolute = |path: &Path| match path.exists() {
+        true => std::path::absolute(path).map_err(failed),
+        false => Ok(path.to_owned()),
+    };
+    let (rules, symbols) = platformer::load(physics, legend).map_err(failed)?;
+    let (rules, files) = (
+        Arc::new(rules),
+        Files::find(paths, &symbols).map_err(failed)?,
+    );
+    let read = |path: &PathBuf| {
+        let (name, (_, text)) = (path.display().to_string(), read_text(path).map_err(failed)?);
+        let stage = Stage::new(
+            Level::parse(&name, &text, &symbols).map_err(failed)?,
+            rules.clone(),
+        );
+        let search = solve(&stage);
+        let solution = search.inputs;
+        match search.verdict {
+            Verdict::Solved => Ok(Solved { stage, solution }),
+            _ => Err(RunError(format!(
+                "{name}: no route was found through it, so it cannot be practised; leave it out, \
+                 or see how far one gets with `seta rank`"
+            ))),
+        }
+    };
+    let levels: Vec<_> = files.levels.par_iter().map(read).collect();
+    let levels = levels.into_iter().collect::<Result<Vec<_>, _>>()?;
+
+    let mut hash = Sha256::new();
+    for word in levels.iter().flat_map(|level| level.stage.words()) {
+        hash.update(word.to_le_bytes());
+    }
+    let scenario = Scenario::Levels {
+        paths: files
+            .levels
+            .iter()
+            .map(|path| absolute(path))
+            .collect::<Result<_, _>>()?,
+        physics: absolute(physics)?,
+        legend: absolute(legend)?,
+    };
+    let title = match &files.levels[..] {
+        [one] => one.display().to_string(),
+        many => format!("{} levels", many.len()),
+    };
+    let columns = levels.iter().map(|level| level.stage.rules.columns as u64);
+    Ok(Arena {
+        sha256: format!("{:x}", hash.finalize()),
+        slots: learner::SLOTS,
+        ..arena(
+            scenario,
+            title,
+            Course::new(&levels)?,
+            learner::settings(columns.sum()),
+        )
+    })
+}
+
+/// With seed 0, this is how the weights that ship with Seta were made.
+pub(super) fn generated() -> Result<Arena, RunError> {
+    let course = Course::generated(GENERATED, Stream::new(0).purpose("course"))?;
+    let settings = Settings {
+        steps: 300_000_000,
+        horizon: 64,
+        minibatch: 2048,
+        epochs: 1,
+        learning_rate: 1.5e-3,
+        anneal: true,
+        discount: 0.98,
+        lambda: 0.75,
+        entropy: 0.005,
+        value: 0.3,
+        hidden: vec![160, 64],
+        activation: Activation::Relu,
+        shared: true,
+        normalise: true,
+        ..Settings::default()
+    };
+    Ok(arena(
+        Scenario::General,
+        "generated levels".to_owned(),
+        course,
+        settings,
+    ))
+}
+
+fn arena(scenario: Scenario, title: String, course: Course, settings: Settings) -> Arena {
+    Arena {
+        scenario,
+        title,
+        world: WORLD,
+        sha256: String::new(),
+        build: Box::new(move |slots| Box::new(Many(vec![Practice::new(&course); slots]))),
+        slots: 128,
+        settings,
+        errors: Errors::NONE,
+    }
+}
