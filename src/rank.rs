@@ -24,7 +24,8 @@ pub struct Rank {
     #[arg(long, value_name = "NAME|FILE", default_value_t)]
     player: Who,
 
-    /// What to rank by: the difficulty, the tolerance of an error, or the clear rate of a skill
+    /// What to rank by: the difficulty, the tolerance of an error, the clear rate of a skill, or
+    /// the steps to learn
     #[arg(long, value_enum, default_value_t = By::Difficulty)]
     by: By,
 
@@ -52,6 +53,8 @@ enum By {
     Novice,
     Regular,
     Expert,
+    /// The steps that `--player ppo` took to learn it
+    Learning,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -109,13 +112,15 @@ impl Rank {
             By::Novice => "clear_rate.novice",
             By::Regular => "clear_rate.regular",
             By::Expert => "clear_rate.expert",
+            By::Learning if self.player == Who::Ppo => "steps_to_learn",
+            By::Learning => bail!("only --player ppo learns a level"),
         };
         let curves = match (self.curves, self.by) {
             (Some(CurvesName::Off), By::Timing | By::Delay | By::Noise) => {
                 bail!("a tolerance needs its curve; leave out --curves off")
             }
             (Some(CurvesName::Off), _) => Curves::Off,
-            (Some(CurvesName::Coarse), _) | (None, By::Difficulty | By::Regular) => Curves::Coarse,
+            (Some(CurvesName::Coarse), _) | (None, By::Difficulty | By::Regular | By::Learning) => Curves::Coarse,
             (Some(CurvesName::Fine) | None, _) => Curves::Fine,
         };
         if !(0.0..=1.0).contains(&self.precision) {

@@ -2,6 +2,7 @@
 
 mod desk;
 mod patrol;
+mod players;
 mod published;
 mod rank;
 mod train;

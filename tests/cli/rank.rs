@@ -7,12 +7,12 @@ use std::path::Path;
 
 const SKY: &str = "-\n-\n-\n-\n-\n-\n";
 
-fn gap(width: usize) -> String {
+pub fn gap(width: usize) -> String {
     format!("{SKY}-M\n{0}{1}{0}\n", "X".repeat(14), "-".repeat(width))
 }
 
 impl Desk {
-    fn levels(&self, arguments: &str) -> Vec<Value> {
+    pub fn levels(&self, arguments: &str) -> Vec<Value> {
         let run = self.seta(&format!("rank --json {arguments}"));
         assert_eq!(run.code, 0, "{}", run.err);
         run.levels()
@@ -26,7 +26,7 @@ impl Run {
     }
 }
 
-fn column<'a>(levels: &'a [Value], key: &str) -> Vec<&'a str> {
+pub fn column<'a>(levels: &'a [Value], key: &str) -> Vec<&'a str> {
     levels
         .iter()
         .map(|level| level[key].as_str().unwrap())

@@ -19,18 +19,11 @@ const CLEAR_REWARD: f32 = 1.0;
 const FAILURE_REWARD: f32 = -1.5;
 /// No look is credited or charged with more tiles, since tricks make the chart jump.
 const MOST_TILES: f32 = 16.0;
-/// The errors of an episode are drawn from these. Those without any show most clearly what a
-/// choice leads to, and speed up learning even for play with errors.
-const SKILLS: [Option<Skill>; 10] = {
-    let (novice, regular, expert) = (
-        Some(Skill::Novice),
-        Some(Skill::Regular),
-        Some(Skill::Expert),
-    );
-    [
-        None, None, None, None, None, None, expert, regular, regular, novice,
-    ]
-};
+/// The tenths of episodes with no errors, and with the expert's, the regular's and the novice's.
+/// Those with none show most clearly what a choice leads to, which a general player needs most.
+type Mix = [usize; 4];
+const GIVEN_MIX: Mix = [2, 2, 5, 1];
+const GENERATED_MIX: Mix = [6, 1, 2, 1];
 /// One in so many episodes begins at the start of a level whose solution is known.
 const FROM_THE_START: u32 = 5;
 
@@ -42,7 +35,7 @@ pub struct Course(Arc<[Lesson]>);
 struct Lesson {
     crew: Crew,
     guide: Guide,
-    doses: [Dose; SKILLS.len()],
+    doses: Vec<Dose>,
     /// The ticks at which a known solution is on the ground, from 0.
     starts: Vec<usize>,
 }
@@ -54,7 +47,7 @@ impl Course {
         if levels.is_empty() {
             return Err(RunError("there is no level to practise on".into()));
         }
-        let lesson = |level: &Solved| Lesson::new(Chart::new(&level.stage), &level.solution);
+        let lesson = |level: &Solved| Lesson::new(Chart::new(&level.stage), &level.solution, GIVEN_MIX);
         Ok(Self(
             levels
                 .par_iter()
@@ -73,7 +66,7 @@ impl Course {
                 let level = generate(stream.number(number as u64).number(attempt));
                 let chart = Chart::new(&Stage::new(level, Arc::clone(&physics)));
                 if chart.plain {
-                    return Lesson::new(chart, &[]);
+                    return Lesson::new(chart, &[], GENERATED_MIX);
                 }
                 attempt += 1;
             }
@@ -89,16 +82,17 @@ impl Course {
 }
 
 impl Lesson {
-    fn new(Chart { stage, known, .. }: Chart, solution: &[i32]) -> Result<Self, RunError> {
+    fn new(Chart { stage, known, .. }: Chart, solution: &[i32], mix: Mix) -> Result<Self, RunError> {
         let mut starts = vec![0];
         stage.play(solution, |tick, _, state| {
             let stands = state[at::GROUND] != 0 && state[at::STATUS] == status::RUNNING;
             starts.extend(stands.then_some(tick));
         });
         let crew = Crew::new(&stage, known, solution.to_vec());
-        let mut doses = [Dose::default(); SKILLS.len()];
-        for (dose, skill) in doses.iter_mut().zip(SKILLS) {
-            *dose = crew.dose(skill.map_or(Errors::NONE, Skill::errors))?;
+        let skills = [Skill::Expert, Skill::Regular, Skill::Novice].map(Skill::errors);
+        let mut doses = Vec::new();
+        for (errors, tenths) in [Errors::NONE].into_iter().chain(skills).zip(mix) {
+            doses.extend(vec![crew.dose(errors)?; tenths]);
         }
         Ok(Self {
             guide: load_guide(&crew.known, 0),
@@ -185,7 +179,7 @@ impl Env for Practice {
         let any = |purpose: &str, count: usize| self.luck.purpose(purpose).word() as usize % count;
         self.lesson = any("level", self.course.0.len());
         let lesson = &self.course.0[self.lesson];
-        self.dose = lesson.doses[any("errors", SKILLS.len())];
+        self.dose = lesson.doses[any("errors", lesson.doses.len())];
         let anywhere = any("afresh", FROM_THE_START as usize) > 0;
         let start = any("start", lesson.starts.len()) * usize::from(anywhere);
         self.episode = lesson.crew.begin_at(&self.dose, lesson.starts[start]);
