@@ -120,7 +120,9 @@ impl Rank {
                 bail!("a tolerance needs its curve; leave out --curves off")
             }
             (Some(CurvesName::Off), _) => Curves::Off,
-            (Some(CurvesName::Coarse), _) | (None, By::Difficulty | By::Regular | By::Learning) => Curves::Coarse,
+            (Some(CurvesName::Coarse), _) | (None, By::Difficulty | By::Regular | By::Learning) => {
+                Curves::Coarse
+            }
             (Some(CurvesName::Fine) | None, _) => Curves::Fine,
         };
         if !(0.0..=1.0).contains(&self.precision) {

@@ -26,7 +26,9 @@ fn course() -> Stage {
 }
 
 fn generated(number: u64) -> Stage {
-    generate_text(Stream::new(7).number(number)).parse().unwrap()
+    generate_text(Stream::new(7).number(number))
+        .parse()
+        .unwrap()
 }
 
 #[test]
@@ -38,7 +40,12 @@ fn the_general_player_clears_most_levels_that_it_has_never_seen() {
 
 #[test]
 fn it_jumps_every_gap_that_leaves_some_room_and_no_gap_beyond_reach() {
-    let gap = |width| stage(&["-M", &format!("{0}{1}{0}", "X".repeat(20), "-".repeat(width))]);
+    let gap = |width| {
+        stage(&[
+            "-M",
+            &format!("{0}{1}{0}", "X".repeat(20), "-".repeat(width)),
+        ])
+    };
     for width in (1..=8).chain([12, 20]) {
         assert_eq!(general(&gap(width)).is_some(), width < 12, "{width}");
     }
@@ -47,9 +54,18 @@ fn it_jumps_every_gap_that_leaves_some_room_and_no_gap_beyond_reach() {
 #[test]
 fn each_error_alone_fells_it() {
     let crew = general(&course()).unwrap();
-    let failures = |errors| crew.block(Trial::new(errors, Stream::new(1))).unwrap().failures.len();
+    let failures = |errors| {
+        crew.block(Trial::new(errors, Stream::new(1)))
+            .unwrap()
+            .failures
+            .len()
+    };
     assert_eq!(failures(Errors::NONE), 0);
-    for (kind, amount) in [(ErrorKind::Timing, 120.0), (ErrorKind::Reaction, 800.0), (ErrorKind::Noise, 0.6)] {
+    for (kind, amount) in [
+        (ErrorKind::Timing, 120.0),
+        (ErrorKind::Reaction, 800.0),
+        (ErrorKind::Noise, 0.6),
+    ] {
         assert!(failures(Errors::only(kind, amount)) > BLOCK / 4, "{kind:?}");
     }
 }
@@ -66,7 +82,11 @@ fn an_episode_in_a_batch_is_the_episode_alone() {
             Some(&*failure.cause) == trace.ending() && failure.cell[0].abs_diff(column) <= 2
         };
         assert!(trace.succeeded() || tally.failures.iter().any(|failure| same(&failure)));
-        *(if trace.succeeded() { &mut cleared } else { &mut failed }) += 1;
+        *(if trace.succeeded() {
+            &mut cleared
+        } else {
+            &mut failed
+        }) += 1;
     }
     assert!(failed > 2 && cleared > 2, "{failed} {cleared}");
 }
@@ -76,10 +96,20 @@ fn an_episode_in_a_batch_is_the_episode_alone() {
 fn the_gpu_runs_a_network_as_the_cpu_does() {
     let stages = [course()].into_iter().chain((0..6).map(generated));
     let crews: Vec<_> = stages.filter_map(|stage| general(&stage)).collect();
-    let errors = [Errors::NONE, Skill::Regular.errors(), Errors::only(ErrorKind::Noise, 0.5)];
+    let errors = [
+        Errors::NONE,
+        Skill::Regular.errors(),
+        Errors::only(ErrorKind::Noise, 0.5),
+    ];
     let trials = errors.map(|errors| Trial::new(errors, Stream::new(1)));
-    let jobs: Vec<_> = crews.iter().flat_map(|crew| trials.map(|trial| (crew, trial))).collect();
-    let expected: Vec<_> = jobs.iter().map(|(crew, trial)| crew.block(*trial)).collect();
+    let jobs: Vec<_> = crews
+        .iter()
+        .flat_map(|crew| trials.map(|trial| (crew, trial)))
+        .collect();
+    let expected: Vec<_> = jobs
+        .iter()
+        .map(|(crew, trial)| crew.block(*trial))
+        .collect();
     let gpu = seta_agents::gpu::Gpu::open().unwrap();
     assert_eq!(gpu.play(&jobs).unwrap(), expected);
 }
@@ -104,7 +134,9 @@ fn practice_pays_for_progress_and_fails_those_who_wait() {
     let stage = stage(&["-M", &"X".repeat(62)]);
     let solution = solve(&stage).inputs;
     let mut practice = Practice::new(&Course::new(&[Solved { stage, solution }]).unwrap());
-    let walks: Vec<_> = (0..40).map(|seed| hold(&mut practice, seed, &WALK)).collect();
+    let walks: Vec<_> = (0..40)
+        .map(|seed| hold(&mut practice, seed, &WALK))
+        .collect();
     assert!(walks.iter().all(|walk| walk.2 == Ending::Success));
     // From the start: 60 tiles at 0.015, and 1 for the clear. Other episodes begin further on.
     let most = walks.iter().map(|walk| walk.0).fold(0.0, f32::max);

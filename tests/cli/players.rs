@@ -16,9 +16,16 @@ fn ppo_learns_each_level_and_finds_a_wider_gap_harder() {
     let desk = Desk::with(&[("a.txt", &gap(9)), ("b.txt", &gap(2)), ("c.txt", &gap(30))]);
     let levels = desk.levels(&format!(". --player PPO {QUICK}"));
     assert_eq!(column(&levels, "name"), ["b.txt", "a.txt", "c.txt"]);
-    assert_eq!(column(&levels, "status"), ["solved", "solved", "unsolvable"]);
+    assert_eq!(
+        column(&levels, "status"),
+        ["solved", "solved", "unsolvable"]
+    );
     assert!(levels[0]["interval"][1].as_f64() < levels[1]["interval"][0].as_f64());
-    assert!(levels[..2].iter().all(|level| level["steps_to_learn"].as_f64() > Some(0.0)));
+    assert!(
+        levels[..2]
+            .iter()
+            .all(|level| level["steps_to_learn"].as_f64() > Some(0.0))
+    );
 }
 
 #[test]
@@ -37,7 +44,8 @@ fn the_planner_plays_what_the_general_player_cannot() {
     assert!(notes(&general[1]).contains("so the planner played it"));
     assert_eq!(general[1]["interval"], planner[1]["interval"]);
 
-    let [general, planner] = ["general", "planner"].map(|who| by(&format!("--player {who} --physics moon.toml")));
+    let [general, planner] =
+        ["general", "planner"].map(|who| by(&format!("--player {who} --physics moon.toml")));
     assert!(notes(&general[0]).contains("only the default physics"));
     assert_eq!(general[0]["interval"], planner[0]["interval"]);
 }
@@ -46,7 +54,11 @@ const LEAPS: &str = "-\n-\n-\n-\n-\n-\n-M\nXXXXXXXXXXXXXX-----------XXX---------
 
 #[test]
 fn trained_weights_rank_levels_and_what_they_fail_is_not_learned() {
-    let desk = Desk::with(&[("a.txt", &gap(4)), ("leaps.txt", LEAPS), ("junk.safetensors", "junk")]);
+    let desk = Desk::with(&[
+        ("a.txt", &gap(4)),
+        ("leaps.txt", LEAPS),
+        ("junk.safetensors", "junk"),
+    ]);
     let run = desk.seta("train a.txt --steps 60000");
     assert_eq!(run.code, 0, "{}", run.err);
     let weights = "results/train-001/policy.safetensors";
@@ -54,7 +66,11 @@ fn trained_weights_rank_levels_and_what_they_fail_is_not_learned() {
     assert_eq!(column(&levels, "status"), ["solved", "not learned"]);
     assert!(levels[1]["rank"].is_null() && levels[1]["difficulty"].is_null());
 
-    assert_eq!(desk.seta("train --resume results/train-001 --steps 64000").code, 0);
+    assert_eq!(
+        desk.seta("train --resume results/train-001 --steps 64000")
+            .code,
+        0
+    );
     fs::write(desk.path("a.txt"), gap(5)).unwrap();
     fs::write(desk.path("chasm.txt"), gap(30)).unwrap();
     for (arguments, message) in [
@@ -63,11 +79,21 @@ fn trained_weights_rank_levels_and_what_they_fail_is_not_learned() {
         ("train a.txt --skill novice", "every skill"),
         ("train a.txt site.toml", "either levels, or one site"),
         ("train --general --physics moon.toml", "only with levels"),
-        ("rank a.txt --player junk.safetensors", "junk.safetensors: cannot read"),
-        ("rank a.txt --player plnner", "general, planner, ppo, replay"),
+        (
+            "rank a.txt --player junk.safetensors",
+            "junk.safetensors: cannot read",
+        ),
+        (
+            "rank a.txt --player plnner",
+            "general, planner, ppo, replay",
+        ),
         ("rank a.txt --by learning", "--player ppo"),
     ] {
         let run = desk.seta(arguments);
-        assert!(run.code == 2 && run.err.contains(message), "{arguments}: {}", run.err);
+        assert!(
+            run.code == 2 && run.err.contains(message),
+            "{arguments}: {}",
+            run.err
+        );
     }
 }

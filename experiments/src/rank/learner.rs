@@ -51,7 +51,10 @@ pub fn settings(columns: u64) -> Settings {
 /// Trains until the level is learned, and then for a whole course more, to learn caution. It does
 /// so on the CPU whatever plays afterwards, so that the numbers do not depend on the device.
 pub(super) fn learn(level: &Solved, seed: u64) -> Result<Learned, RunError> {
-    let (course, chart) = (Course::new(std::slice::from_ref(level))?, Chart::new(&level.stage));
+    let (course, chart) = (
+        Course::new(std::slice::from_ref(level))?,
+        Chart::new(&level.stage),
+    );
     let settings = settings(level.stage.rules.columns as u64);
     let (length, seed) = (settings.steps, Stream::new(seed).purpose("learner").seed());
     let worlds = Many(vec![Practice::new(&course); SLOTS]);

@@ -81,20 +81,20 @@ pub(super) fn given(paths: &[PathBuf], physics: &Path, legend: &Path) -> Result<
 pub(super) fn generated() -> Result<Arena, RunError> {
     let course = Course::generated(GENERATED, Stream::new(0).purpose("course"))?;
     let settings = Settings {
-        steps: 300_000_000,
+        steps: 260_000_000,
         horizon: 64,
         minibatch: 2048,
         epochs: 1,
-        learning_rate: 1.5e-3,
+        learning_rate: 2e-3,
         anneal: true,
         discount: 0.98,
-        lambda: 0.75,
-        entropy: 0.005,
-        value: 0.3,
+        lambda: 0.8,
+        entropy: 0.003,
+        barrier: 0.001,
+        value: 2.0,
         hidden: vec![160, 64],
         activation: Activation::Relu,
         shared: true,
-        normalise: true,
         ..Settings::default()
     };
     Ok(arena(

@@ -101,6 +101,16 @@ impl<'a> Head<'a> {
         }
     }
 
+    /// Adds the slopes of `weight` times the mean of −ln(chance) over discrete actions.
+    pub fn add_barrier(&self, weight: f32, outputs: &mut [f32]) {
+        if self.is_discrete() && weight > 0.0 {
+            let even = (self.spreads.len() as f32).recip();
+            for (slope, chance) in outputs.iter_mut().zip(&self.spreads) {
+                *slope += weight * (chance - even);
+            }
+        }
+    }
+
     fn is_discrete(&self) -> bool {
         self.log_std.is_empty()
     }

@@ -88,6 +88,7 @@ impl Loss<'_> {
             let by_log_chance = if held < free { 0.0 } else { -free * weight };
             let by_entropy = -self.settings.entropy as f32 * weight;
             head.slopes(action, (by_log_chance, by_entropy), outputs, &mut log_std);
+            head.add_barrier(self.settings.barrier as f32 * weight, outputs);
 
             let error = value[0] - sample.target();
             value[0] = 2.0 * self.settings.value as f32 * error * weight;

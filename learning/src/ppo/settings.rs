@@ -31,6 +31,9 @@ pub struct Settings {
     pub clip: f64,
     /// The weight of the entropy bonus.
     pub entropy: f64,
+    /// The weight of a loss on the mean of −ln(chance) over discrete actions. Unlike the entropy
+    /// bonus it does not fade as a chance nears 0, so no action is ever given up for good.
+    pub barrier: f64,
     /// The weight of the value loss.
     pub value: f64,
     /// The most that the norm of the whole gradient may be.
@@ -65,6 +68,7 @@ impl Default for Settings {
             lambda: 0.95,
             clip: 0.2,
             entropy: 0.0,
+            barrier: 0.0,
             value: 0.5,
             gradient_norm: 0.5,
             hidden: vec![64, 64],
@@ -97,6 +101,7 @@ impl Settings {
             ("lambda", share(self.lambda)),
             ("clip", positive(self.clip)),
             ("entropy", weight(self.entropy)),
+            ("barrier", weight(self.barrier)),
             ("value", weight(self.value)),
             ("gradient_norm", positive(self.gradient_norm)),
             ("log_std", logarithm(self.log_std)),

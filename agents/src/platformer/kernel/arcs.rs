@@ -120,11 +120,13 @@ pub fn fan(
 
     for arc in 0..ARCS {
         let (x, floor) = (work[X + arc], work[FLOOR + arc]);
-        // With one foot on the floor, that foot counts.
+        // With one foot on the floor, that foot counts. An arc that ended in the air drifts on.
         let lean = holds(floor, x + rules.half_width) - holds(floor, x - rules.half_width);
-        let foot = (origin + x + lean * rules.half_width) >> TILE_BITS;
-        let left = known[chart_at(guide, chart_place(rules, foot, work[ROW + arc])) + chart::TO_GO];
-        let slide = work[VX + arc] * guide.look;
+        let (row, slide) = (work[ROW + arc], work[VX + arc] * guide.look);
+        let walls = row_bits(rules, known, guide, column, row, chart::WALLS);
+        let drifts = bit(floor == 0 && holds(walls, x + slide) + holds(walls, x + 2 * slide) == 0);
+        let foot = (origin + x + lean * rules.half_width + drifts * 2 * slide) >> TILE_BITS;
+        let left = known[chart_at(guide, chart_place(rules, foot, row)) + chart::TO_GO];
         let firm = bit(floor != 0)
             + holds(floor, x - MARGIN) * holds(floor, x + MARGIN)
             + holds(floor, x + slide) * (1 + holds(floor, x + 2 * slide));
@@ -144,11 +146,11 @@ fn steering(rules: &Rules, arc: i32) -> i32 {
     quarters * (rules.run >> 2)
 }
 
-/// 1 if a row has a floor at `x`.
+/// The bit of a row at `x`.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn holds(floor: i32, x: i32) -> i32 {
-    (floor >> (x >> TILE_BITS).clamp(0, 31)) & 1
+fn holds(bits: i32, x: i32) -> i32 {
+    (bits >> (x >> TILE_BITS).clamp(0, 31)) & 1
 }
 
 /// The bits of the columns that a body covers.

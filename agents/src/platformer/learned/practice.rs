@@ -23,7 +23,7 @@ const MOST_TILES: f32 = 16.0;
 /// Those with none show most clearly what a choice leads to, which a general player needs most.
 type Mix = [usize; 4];
 const GIVEN_MIX: Mix = [2, 2, 5, 1];
-const GENERATED_MIX: Mix = [6, 1, 2, 1];
+const GENERATED_MIX: Mix = [7, 1, 2, 0];
 /// One in so many episodes begins at the start of a level whose solution is known.
 const FROM_THE_START: u32 = 5;
 
@@ -47,7 +47,8 @@ impl Course {
         if levels.is_empty() {
             return Err(RunError("there is no level to practise on".into()));
         }
-        let lesson = |level: &Solved| Lesson::new(Chart::new(&level.stage), &level.solution, GIVEN_MIX);
+        let lesson =
+            |level: &Solved| Lesson::new(Chart::new(&level.stage), &level.solution, GIVEN_MIX);
         Ok(Self(
             levels
                 .par_iter()
@@ -82,7 +83,11 @@ impl Course {
 }
 
 impl Lesson {
-    fn new(Chart { stage, known, .. }: Chart, solution: &[i32], mix: Mix) -> Result<Self, RunError> {
+    fn new(
+        Chart { stage, known, .. }: Chart,
+        solution: &[i32],
+        mix: Mix,
+    ) -> Result<Self, RunError> {
         let mut starts = vec![0];
         stage.play(solution, |tick, _, state| {
             let stands = state[at::GROUND] != 0 && state[at::STATUS] == status::RUNNING;
