@@ -1,9 +1,10 @@
 //! The figures of `docs/performance.md`:
-//! `cargo bench --bench speed -- LEVELS [steps] [rank] [scale] [arena] [gpu]`
+//! `cargo bench --bench speed -- LEVELS [steps] [rank] [players] [scale] [arena] [gpu]`
 
 mod common;
 
 use common::{Arguments, rank};
+use serde_json::Value;
 use seta_agents::platformer::{Player, Solved, solve};
 use seta_core::{Action, Behaviour, Env, Population, Skill, Stream, Trial};
 use seta_envs::platformer::sim::layout::button;
@@ -34,6 +35,9 @@ fn main() {
             "examples, fine curves: {}",
             rank("examples/levels", "--threads 2 --curves fine")
         );
+    }
+    if arguments.wants("players") {
+        players(&mario);
     }
     if arguments.wants("scale") {
         scale(&mario.join("lvl-1.txt"));
@@ -108,6 +112,50 @@ fn steps(folder: &Path) {
             env.observe(black_box(&mut observation));
         }
     });
+}
+
+/// The planner and the general player, each sampling until its intervals are within 5%. Time goes
+/// with the inverse square of an interval's width, which corrects for what they still differ by.
+fn players(folder: &Path) {
+    let sample = |path: &Path, player: &str| {
+        let ranked = rank(
+            path,
+            &format!("--threads 1 --curves off --episodes 1000000 --player {player}"),
+        );
+        let levels = ranked.document["levels"].as_array().unwrap().clone();
+        let number = |level: &Value, at: &str| level.pointer(at).unwrap().as_f64().unwrap();
+        let width = |level: &Value| number(level, "/interval/1") - number(level, "/interval/0");
+        let mean =
+            |of: &dyn Fn(&Value) -> f64| levels.iter().map(of).sum::<f64>() / levels.len() as f64;
+        let widths = [
+            mean(&|level| width(level) / number(level, "/difficulty")),
+            mean(&width),
+        ];
+        println!("  {player}: {ranked}; mean width, as a share and as it is: {widths:.3?}");
+        (widths.map(|width| ranked.seconds * width * width), levels)
+    };
+    let compare = |path: &Path| {
+        let ((slow, _), (fast, levels)) = (sample(path, "planner"), sample(path, "general"));
+        println!(
+            "  {:.1} times as fast at equal shares, {:.1} at equal widths",
+            slow[0] / fast[0],
+            slow[1] / fast[1]
+        );
+        levels
+    };
+    println!("all levels:");
+    let own = tempfile::tempdir().unwrap();
+    for level in compare(folder) {
+        if !level["notes"].to_string().contains("planner played") {
+            let path = Path::new(level["path"].as_str().unwrap());
+            fs::copy(path, own.path().join(path.file_name().unwrap())).unwrap();
+        }
+    }
+    println!(
+        "the {} that the general player clears:",
+        fs::read_dir(&own).unwrap().count()
+    );
+    compare(own.path());
 }
 
 /// One level, and the same level several times over.

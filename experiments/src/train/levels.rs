@@ -81,7 +81,7 @@ pub(super) fn given(paths: &[PathBuf], physics: &Path, legend: &Path) -> Result<
 pub(super) fn generated() -> Result<Arena, RunError> {
     let course = Course::generated(GENERATED, Stream::new(0).purpose("course"))?;
     let settings = Settings {
-        steps: 260_000_000,
+        steps: 250_000_000,
         horizon: 64,
         minibatch: 2048,
         epochs: 1,

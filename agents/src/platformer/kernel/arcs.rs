@@ -134,7 +134,7 @@ pub fn fan(
         let gain = (to_go - left).clamp(-12 * chart::STRIDE, 18 * chart::STRIDE);
         inputs[arc] = lands * (ONE + firm * (ONE / 4)) - ONE;
         inputs[ARCS + arc] = lands * bit(to_go < HOPELESS) * gain * (ONE / 8 / chart::STRIDE);
-        inputs[2 * ARCS + arc] = work[DANGER + arc];
+        inputs[2 * ARCS + arc] = work[DANGER + arc] - (ONE - 1) * bit(work[DANGER + arc] < 0);
     }
 }
 
@@ -173,7 +173,7 @@ fn row_bits(
     known[chart_at(guide, chart_place(rules, column, row)) + word]
 }
 
-/// Notes how near each arc is to an enemy at its height. A stomp ends the arc, and counts below 0.
+/// Notes how near each arc is to an enemy at its height. A stomp ends the arc, and is noted as -1.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 #[allow(clippy::too_many_arguments)]
@@ -207,9 +207,9 @@ fn pass(
             let gap = (work[X + arc] + work[VX + arc] - x).abs() - kind.reach;
             let hit = live & bit(gap < 0);
             let near = (ONE - (gap.max(0) >> (TILE_BITS - 7))).max(0) + ONE * hit;
-            let danger = work[DANGER + arc].max(near * live * (1 - (stomps & hit)));
-            let bounces = stomps & hit & bit(danger <= ONE);
-            work[DANGER + arc] = danger - (danger + ONE) * bounces;
+            let bounces = stomps & hit & bit(work[DANGER + arc] <= ONE);
+            let danger = work[DANGER + arc].max(near) | (0 - bounces);
+            work[DANGER + arc] += (danger - work[DANGER + arc]) & (0 - live);
             work[FLYING + arc] = live - bounces;
         }
     }

@@ -1,0 +1,189 @@
+//! Each player's ranking of the arena, against people's plays and against the other players'.
+
+use crate::common::rank;
+use serde_json::Value;
+use seta_core::Stream;
+use seta_core::stats::{auc, kendall_tau};
+use std::collections::HashMap;
+use std::fs;
+use std::path::Path;
+
+const PLAYERS: [&str; 4] = ["planner", "general", "replay", "ppo"];
+/// The levels that `ppo` is trained on, drawn from the solved ones that people played.
+const SAMPLE: usize = 60;
+
+/// People's plays of one level.
+struct Plays {
+    name: String,
+    clears: usize,
+    deaths: usize,
+    enemies: f64,
+    /// By player. NaN where it did not play, or did not learn the level.
+    difficulties: [f64; PLAYERS.len()],
+    /// The general player cleared it, and so played it itself.
+    own: bool,
+}
+
+type Score = dyn Fn(&Plays) -> f64;
+
+/// By folder and file name: the difficulties, where a level without a route is harder than any
+/// other, and the notes.
+pub fn difficulties(path: &Path, options: &str) -> (HashMap<String, f64>, HashMap<String, String>) {
+    // The curves have their own random streams, so leaving them out changes no difficulty.
+    let ranked = rank(path, &format!("--curves off {options}"));
+    println!("  ranked with {options}: {ranked}");
+    let entry = |level: &Value| {
+        let parts: Vec<_> = level["path"]
+            .as_str()
+            .unwrap()
+            .rsplit(['/', '\\'])
+            .collect();
+        let name = format!("{}/{}", parts[1], parts[0]);
+        let none = if level["status"] == "not learned" {
+            f64::NAN
+        } else {
+            f64::INFINITY
+        };
+        let difficulty = level["difficulty"].as_f64().unwrap_or(none);
+        (
+            (name.clone(), difficulty),
+            (name, level["notes"].to_string()),
+        )
+    };
+    ranked.document["levels"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(entry)
+        .unzip()
+}
+
+pub fn compare(arena: &Path) {
+    let ranked =
+        |path: &Path, player: usize| difficulties(path, &format!("--player {}", PLAYERS[player]));
+    let [(planner, _), (general, notes), (replay, _)] =
+        [0, 1, 2].map(|player| ranked(arena, player));
+    let is_own =
+        |name: &String| general[name].is_finite() && !notes[name].contains("planner played");
+    let solved = general.values().filter(|difficulty| difficulty.is_finite());
+    let own = general.keys().filter(|name| is_own(name));
+    println!(
+        "the general player clears {} of {} solved levels",
+        own.count(),
+        solved.count()
+    );
+
+    let (mut levels, mut cleared, mut missed) = (Vec::new(), 0, 0);
+    for row in csv::Reader::from_path(arena.join("human.csv"))
+        .unwrap()
+        .deserialize()
+    {
+        let row: HashMap<String, String> = row.unwrap();
+        let (name, count) = (&row["level"], |column: &str| {
+            row[column].parse::<usize>().unwrap()
+        });
+        let plays = Plays {
+            name: name.clone(),
+            clears: count("completions"),
+            deaths: count("deaths"),
+            enemies: count("enemies") as f64,
+            difficulties: [planner[name], general[name], replay[name], f64::NAN],
+            own: is_own(name),
+        };
+        cleared += usize::from(plays.clears > 0);
+        missed += usize::from(plays.clears > 0 && planner[name].is_infinite());
+        let fair = count("instant_death") + count("idle_death_java") == 0;
+        if fair && plays.clears + plays.deaths > 0 {
+            levels.push(plays);
+        }
+    }
+    println!("{missed} of the {cleared} levels that a person cleared are not solved");
+    let is_solved = |level: &Plays| level.difficulties[0].is_finite();
+    tell("all", &levels, 3, |_| true);
+    tell("solved", &levels, 3, is_solved);
+    tell("cleared by the general player", &levels, 3, |level| {
+        level.own && is_solved(level)
+    });
+
+    let mut sample: Vec<_> = levels.iter_mut().filter(|level| is_solved(level)).collect();
+    sample.sort_by_key(|level| Stream::new(0).purpose(&level.name).word());
+    sample.truncate(SAMPLE);
+    let folder = tempfile::tempdir().unwrap();
+    for level in &sample {
+        let copy = folder.path().join(&level.name);
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(arena.join("levels").join(&level.name), copy).unwrap();
+    }
+    let (ppo, _) = ranked(folder.path(), 3);
+    sample
+        .into_iter()
+        .for_each(|level| level.difficulties[3] = ppo[&level.name]);
+    tell(
+        &format!("learned by ppo, of {SAMPLE}"),
+        &levels,
+        4,
+        |level| !level.difficulties[3].is_nan(),
+    );
+}
+
+/// Prints how the first `players` fare on some of the levels.
+fn tell(title: &str, levels: &[Plays], players: usize, chosen: impl Fn(&Plays) -> bool) {
+    let levels: Vec<_> = levels.iter().filter(|level| chosen(level)).collect();
+    let total = |of: &Score| levels.iter().map(|level| of(level)).sum::<f64>();
+    let attempts = total(&|level| (level.clears + level.deaths) as f64);
+    println!(
+        "{title}: {attempts} attempts on {} levels, {:.3} cleared; counting enemies has an AUC of {:.3}",
+        levels.len(),
+        total(&|level| level.clears as f64) / attempts,
+        score(&levels, &|level| level.enemies),
+    );
+    let by = |player: usize| move |level: &Plays| level.difficulties[player];
+    let column = |player: usize| {
+        levels
+            .iter()
+            .map(|level| by(player)(level))
+            .collect::<Vec<_>>()
+    };
+    for (player, name) in PLAYERS.iter().enumerate().take(players) {
+        let own = resampled(&levels, |levels| score(levels, &by(player)));
+        let lead = resampled(&levels, |levels| {
+            score(levels, &by(player)) - score(levels, &by(0))
+        });
+        let clears =
+            total(&move |level| (level.clears + level.deaths) as f64 * (-by(player)(level)).exp());
+        let taus: Vec<_> = (0..player)
+            .map(|other| kendall_tau(&column(player), &column(other)))
+            .collect();
+        println!(
+            "  {name}: AUC {own}, less the planner's {lead}, clear rate {:.3}, tau with those above {taus:.2?}",
+            clears / attempts
+        );
+    }
+}
+
+/// A figure, with the 95% interval that resampling the levels gives.
+fn resampled(levels: &[&Plays], figure: impl Fn(&[&Plays]) -> f64) -> String {
+    let round = |round: u64| {
+        let pick = |n| levels[Stream::new(round).number(n).word() as usize % levels.len()];
+        figure(&(0..levels.len() as u64).map(pick).collect::<Vec<_>>())
+    };
+    let mut figures: Vec<_> = (0..1000).map(round).collect();
+    figures.sort_by(f64::total_cmp);
+    format!(
+        "{:.3} ({:.3} to {:.3})",
+        figure(levels),
+        figures[25],
+        figures[974]
+    )
+}
+
+/// The AUC for a death, over attempts.
+fn score(levels: &[&Plays], by: &Score) -> f64 {
+    let each = |count: fn(&Plays) -> usize| {
+        let attempts = levels
+            .iter()
+            .flat_map(|level| vec![by(level); count(level)]);
+        attempts.collect::<Vec<_>>()
+    };
+    auc(&each(|level| level.deaths), &each(|level| level.clears))
+}
