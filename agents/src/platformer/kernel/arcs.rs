@@ -78,7 +78,7 @@ pub fn fan(
             lift -= 1;
         }
         let (feet, head) = (y >> TILE_BITS, (y - dream.hero.body.height) >> TILE_BITS);
-        y += vy.clamp(0 - TILE, TILE);
+        y += vy.clamp(-TILE, TILE);
         let new_head = (y - dream.hero.body.height) >> TILE_BITS;
         let walls = row_bits(rules, known, guide, column, feet, chart::WALLS)
             | row_bits(rules, known, guide, column, head, chart::WALLS);

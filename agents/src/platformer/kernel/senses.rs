@@ -75,7 +75,7 @@ pub fn survey(
         let there = chart_place(rules, column + dx, row);
         let drop = chart_byte(known, guide, there, chart::DROP);
         let climb = chart_byte(known, guide, there, chart::CLIMB);
-        let mut below = 0i32 - ONE;
+        let mut below = variable(-ONE);
         if drop >= 0 {
             below = ONE - drop.min(7) * (ONE >> 3);
         }
@@ -83,7 +83,7 @@ pub fn survey(
         values[AT_FLOORS + 2 * index_of(index) + 1] = bit(climb > 0) * (7 - climb) * (ONE >> 2);
         if dx > 0 {
             let firm = drop == 0 || (part > 0 && (drop > 0 || climb > 0));
-            part += bit(firm == (part & 1 != 0));
+            part += bit(bit(firm) == part & 1);
             if part < 3 {
                 values[AT_EDGES + index_of(part)] += ONE >> 2;
             }
@@ -117,7 +117,7 @@ pub fn sense(
     own[1] = (2 * across - ONE).abs() * 2 - ONE;
     own[2] = ((dream.hero.body.y & (TILE - 1)) >> (TILE_BITS - 9)) - ONE;
     own[3] = speed;
-    own[4] = speed.max(0 - ONE / 2).min(ONE / 2) * 2;
+    own[4] = speed.max(-ONE / 2).min(ONE / 2) * 2;
     own[5] = (speed - ONE).max(0) * 2;
     own[6] = per_look(guide, dream.hero.vy) >> 1;
     own[7] = ONE * bit(dream.hero.vy > 0 && !dream.hero.ground);
