@@ -138,10 +138,10 @@ fn practice_pays_for_progress_and_fails_those_who_wait() {
         .map(|seed| hold(&mut practice, seed, &WALK))
         .collect();
     assert!(walks.iter().all(|walk| walk.2 == Ending::Success));
-    // From the start: 60 tiles at 0.015, and 1 for the clear. Other episodes begin further on.
+    // From the start: 60 tiles at 0.06, and 1 for the clear. Other episodes begin further on.
     let most = walks.iter().map(|walk| walk.0).fold(0.0, f32::max);
-    assert!((most - 1.9).abs() < 0.04, "{most}");
-    assert!(walks.iter().any(|walk| walk.0 < 1.3));
+    assert!((most - 4.6).abs() < 0.13, "{most}");
+    assert!(walks.iter().any(|walk| walk.0 < 2.0));
 
     let (sum, steps, ending, _) = hold(&mut practice, 0, &STAND);
     assert_eq!(ending, Ending::Failure("stalled".into()));

@@ -117,7 +117,7 @@ pub fn sense(
     own[1] = (2 * across - ONE).abs() * 2 - ONE;
     own[2] = ((dream.hero.body.y & (TILE - 1)) >> (TILE_BITS - 9)) - ONE;
     own[3] = speed;
-    own[4] = speed.max(-ONE / 2).min(ONE / 2) * 2;
+    own[4] = speed.clamp(-ONE / 2, ONE / 2) * 2;
     own[5] = (speed - ONE).max(0) * 2;
     own[6] = per_look(guide, dream.hero.vy) >> 1;
     own[7] = ONE * bit(dream.hero.vy > 0 && !dream.hero.ground);
@@ -132,6 +132,7 @@ pub fn sense(
     own[16] = ONE * bit(held & button::SPEED != 0);
     own[17] = ONE * bit(held & button::JUMP != 0);
     own[18] = 2 * ONE * (idle % (RESOLVE * guide.second)) / (RESOLVE * guide.second);
+    #[allow(clippy::needless_range_loop, reason = "kernels have no fill")]
     for index in SELF..INPUTS - TERRAIN {
         own[index] = 0;
     }
@@ -195,7 +196,7 @@ fn show(
     }
     // It is shared between the two tiles that it is between, on the player's level or below.
     let along = dx + STRIP_BEHIND * ONE;
-    if along >= 0 && along < (STRIP - 1) * ONE && dy > -3 * ONE {
+    if (along as u32) < ((STRIP - 1) * ONE) as u32 && dy > -3 * ONE {
         let from = AT_STRIPS + index_of(STRIP * bit(dy > ONE) + (along >> 8));
         let weight = 2 - kind.stompable;
         values[from] += weight * (ONE - (along & 255));

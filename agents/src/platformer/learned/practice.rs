@@ -13,19 +13,30 @@ use seta_envs::platformer::sim::layout::{at, status};
 use seta_envs::platformer::{Stage, generate};
 use std::sync::Arc;
 
-/// Rewards: for each tile gained on the way to the exit, for a clear, and for a failure.
-const TILE_REWARD: f32 = 0.015;
+/// The rewards for a clear and for a failure.
 const CLEAR_REWARD: f32 = 1.0;
 const FAILURE_REWARD: f32 = -1.5;
 /// No look is credited or charged with more tiles, since tricks make the chart jump.
 const MOST_TILES: f32 = 16.0;
-/// The tenths of episodes with no errors, and with the expert's, the regular's and the novice's.
-/// Those with none show most clearly what a choice leads to, which a general player needs most.
-type Mix = [usize; 4];
-const GIVEN_MIX: Mix = [2, 2, 5, 1];
-const GENERATED_MIX: Mix = [7, 1, 2, 0];
+/// On given levels no hazard may be shirked, so progress pays enough to be worth a likely failure.
+const GIVEN: Regime = Regime {
+    mix: [3, 2, 4, 1],
+    tile_reward: 0.06,
+};
+/// Episodes without errors show most clearly what a choice leads to, which a general player needs.
+const GENERATED: Regime = Regime {
+    mix: [7, 1, 2, 0],
+    tile_reward: 0.015,
+};
 /// One in so many episodes begins at the start of a level whose solution is known.
 const FROM_THE_START: u32 = 5;
+
+struct Regime {
+    /// The tenths of episodes with no errors, and with the expert's, the regular's and the novice's.
+    mix: [usize; 4],
+    /// For each tile gained on the way to the exit.
+    tile_reward: f32,
+}
 
 /// Levels to practise on. Clones share them.
 #[derive(Clone, Debug)]
@@ -36,6 +47,7 @@ struct Lesson {
     crew: Crew,
     guide: Guide,
     doses: Vec<Dose>,
+    tile_reward: f32,
     /// The ticks at which a known solution is on the ground, from 0.
     starts: Vec<usize>,
 }
@@ -48,7 +60,7 @@ impl Course {
             return Err(RunError("there is no level to practise on".into()));
         }
         let lesson =
-            |level: &Solved| Lesson::new(Chart::new(&level.stage), &level.solution, GIVEN_MIX);
+            |level: &Solved| Lesson::new(Chart::new(&level.stage), &level.solution, &GIVEN);
         Ok(Self(
             levels
                 .par_iter()
@@ -67,7 +79,7 @@ impl Course {
                 let level = generate(stream.number(number as u64).number(attempt));
                 let chart = Chart::new(&Stage::new(level, Arc::clone(&physics)));
                 if chart.plain {
-                    return Lesson::new(chart, &[], GENERATED_MIX);
+                    return Lesson::new(chart, &[], &GENERATED);
                 }
                 attempt += 1;
             }
@@ -86,7 +98,7 @@ impl Lesson {
     fn new(
         Chart { stage, known, .. }: Chart,
         solution: &[i32],
-        mix: Mix,
+        regime: &Regime,
     ) -> Result<Self, RunError> {
         let mut starts = vec![0];
         stage.play(solution, |tick, _, state| {
@@ -96,13 +108,14 @@ impl Lesson {
         let crew = Crew::new(&stage, known, solution.to_vec());
         let skills = [Skill::Expert, Skill::Regular, Skill::Novice].map(Skill::errors);
         let mut doses = Vec::new();
-        for (errors, tenths) in [Errors::NONE].into_iter().chain(skills).zip(mix) {
+        for (errors, tenths) in [Errors::NONE].into_iter().chain(skills).zip(regime.mix) {
             doses.extend(vec![crew.dose(errors)?; tenths]);
         }
         Ok(Self {
             guide: load_guide(&crew.known, 0),
             crew,
             doses,
+            tile_reward: regime.tile_reward,
             starts,
         })
     }
@@ -219,7 +232,7 @@ impl Env for Practice {
             _ => 0.0,
         };
         Step {
-            reward: tiles * TILE_REWARD + bonus,
+            reward: tiles * self.course.0[self.lesson].tile_reward + bonus,
             ending,
         }
     }
