@@ -10,7 +10,7 @@ use std::path::Path;
 
 const PLAYERS: [&str; 4] = ["planner", "general", "replay", "ppo"];
 /// The levels that `ppo` is trained on, drawn from the solved ones that people played.
-const SAMPLE: usize = 60;
+const SAMPLE: usize = 40;
 
 /// People's plays of one level.
 struct Plays {

@@ -6,6 +6,17 @@ use serde_json::Value;
 use std::fs;
 
 const QUICK: &str = "--curves off --episodes 256";
+/// The only way over the wall is a hidden block, which no network is shown as a step.
+const SECRET: &str = "-\n-\n-\n-\n-\n-\n\
+--------------X
+--------------X
+--------------X
+---------2----X
+--------------X
+--------------X
+-M------------X----F
+XXXXXXXXXXXXXXXXXXXXX
+";
 
 fn notes(level: &Value) -> String {
     level["notes"].to_string()
@@ -30,15 +41,14 @@ fn ppo_learns_each_level_and_finds_a_wider_gap_harder() {
 
 #[test]
 fn the_planner_plays_what_the_general_player_cannot() {
-    // The longest jump there is must start on the right tick, and a network acts on every third.
     let desk = Desk::with(&[
         ("in/easy.txt", &gap(3)),
-        ("in/leaps.txt", LEAPS),
+        ("in/secret.txt", SECRET),
         ("moon.toml", "[player]\ngravity = 2\n"),
     ]);
     let by = |options: &str| desk.levels(&format!("in {QUICK} {options}"));
     let (general, planner) = (by("--player general"), by("--player planner"));
-    assert_eq!(column(&general, "name"), ["easy.txt", "leaps.txt"]);
+    assert_eq!(column(&general, "name"), ["easy.txt", "secret.txt"]);
     assert_eq!(notes(&general[0]), "[]");
     assert_ne!(general[0]["interval"], planner[0]["interval"]);
     assert!(notes(&general[1]).contains("so the planner played it"));
@@ -50,19 +60,17 @@ fn the_planner_plays_what_the_general_player_cannot() {
     assert_eq!(general[0]["interval"], planner[0]["interval"]);
 }
 
-const LEAPS: &str = "-\n-\n-\n-\n-\n-\n-M\nXXXXXXXXXXXXXX-----------XXX-----------XXXXXXXX\n";
-
 #[test]
 fn trained_weights_rank_levels_and_what_they_fail_is_not_learned() {
     let desk = Desk::with(&[
         ("a.txt", &gap(4)),
-        ("leaps.txt", LEAPS),
+        ("secret.txt", SECRET),
         ("junk.safetensors", "junk"),
     ]);
     let run = desk.seta("train a.txt --steps 60000");
     assert_eq!(run.code, 0, "{}", run.err);
     let weights = "results/train-001/policy.safetensors";
-    let levels = desk.levels(&format!("leaps.txt a.txt --player {weights} {QUICK}"));
+    let levels = desk.levels(&format!("secret.txt a.txt --player {weights} {QUICK}"));
     assert_eq!(column(&levels, "status"), ["solved", "not learned"]);
     assert!(levels[1]["rank"].is_null() && levels[1]["difficulty"].is_null());
 

@@ -77,7 +77,7 @@ pub(super) fn given(paths: &[PathBuf], physics: &Path, legend: &Path) -> Result<
     })
 }
 
-/// With seed 0, this is how the weights that ship with Seta were made.
+/// The first of the two runs that made the weights that ship with Seta. `docs/players.md` has both.
 pub(super) fn generated() -> Result<Arena, RunError> {
     let course = Course::generated(GENERATED, Stream::new(0).purpose("course"))?;
     let settings = Settings {

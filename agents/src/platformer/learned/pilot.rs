@@ -34,7 +34,8 @@ impl Pilot {
         Ok(Self { net })
     }
 
-    /// The network that ships with Seta, for the default physics. `seta train --general` makes it.
+    /// The network that ships with Seta, for the default physics. `docs/players.md` says how it
+    /// is made.
     pub fn general() -> &'static Self {
         static GENERAL: LazyLock<Result<Pilot, RunError>> = LazyLock::new(|| {
             Pilot::new(&Policy::from_bytes(include_bytes!("general.safetensors"))?)
