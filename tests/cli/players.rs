@@ -6,12 +6,12 @@ use serde_json::Value;
 use std::fs;
 
 const QUICK: &str = "--curves off --episodes 256";
-/// The only way over the wall is a hidden block, which no network is shown as a step.
+/// The only way over the wall is a long jump from a hidden block.
 const SECRET: &str = "-\n-\n-\n-\n-\n-\n\
 --------------X
 --------------X
 --------------X
----------2----X
+------2-------X
 --------------X
 --------------X
 -M------------X----F
