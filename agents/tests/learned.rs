@@ -145,7 +145,9 @@ fn practice_pays_for_progress_and_fails_those_who_wait() {
 
     let (sum, steps, ending, _) = hold(&mut practice, 0, &STAND);
     assert_eq!(ending, Ending::Failure("stalled".into()));
-    assert!(sum < -1.0 && (50..90).contains(&steps), "{sum} {steps}");
+    // It fails, for -1.5, after it has slid up to 12 tiles from a running start.
+    assert!((-1.5..-0.78).contains(&sum), "{sum}");
+    assert!((50..90).contains(&steps), "{steps}");
 }
 
 #[test]
