@@ -12,7 +12,8 @@ pub const MOST: i32 = 32_767;
 pub const LANES: usize = 16;
 
 words! {
-    /// One layer. A network's words are the count of layers, their heads, and then their numbers.
+    /// One layer. A network's words are the count of layers, their heads, a blank one, and
+    /// then their numbers.
     Tier, load_tier {
         /// Half the count of inputs, rounded up.
         pairs: 0,

@@ -23,7 +23,9 @@ impl Quantised {
         if network.activation != Activation::Relu && depth > 1 {
             return Err(RunError("only a relu network can be quantised".into()));
         }
-        let mut words = vec![0; 1 + depth * Tier::WORDS];
+        // A blank head follows the last. Software Vulkan runs a loop once more with its results
+        // masked, and would crash on the offsets that it then read from the numbers.
+        let mut words = vec![0; 1 + (depth + 1) * Tier::WORDS];
         words[0] = depth as i32;
         let mut widest = 0;
         for (index, layer) in network.layers.iter().enumerate() {
