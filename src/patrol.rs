@@ -136,17 +136,8 @@ impl Patrol {
     }
 
     fn base(&self, file: &SiteFile) -> Result<Option<usize>> {
-        let names: Vec<_> = file
-            .site
-            .patrols
-            .iter()
-            .map(|patrol| &*patrol.name)
-            .collect();
-        let number = |name: &String| {
-            let number = names.iter().position(|known| known == name);
-            number.ok_or_else(|| miette!("no patrol is called {name:?}; the site has {names:?}"))
-        };
-        self.from.as_ref().map(number).transpose()
+        let number = |name| file.site.patrol_number(Some(name)).into_diagnostic();
+        self.from.as_deref().map(number).transpose()
     }
 }
 

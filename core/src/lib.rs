@@ -36,4 +36,4 @@ pub use splitting::{BLOCK, Failure, Fate, Source, Splitter, Tally};
 pub use study::{Record, Status, Study, Subject};
 pub use trace::{Actors, Event, Trace, signal};
 pub use track::{Role, Track};
-pub use vector::VectorEnv;
+pub use vector::{VectorEnv, not_finite};

@@ -65,3 +65,14 @@ impl<V: VectorEnv + ?Sized> VectorEnv for Box<V> {
         (**self).step(active, actions, observations, steps)
     }
 }
+
+/// Names the first number that is NaN or infinite in what a world gave, if any is.
+pub fn not_finite(observation: &[f32], reward: f32) -> Option<String> {
+    match observation.iter().position(|x| !x.is_finite()) {
+        Some(index) => Some(format!(
+            "an observation with {} at index {index}",
+            observation[index]
+        )),
+        None => (!reward.is_finite()).then(|| format!("a reward of {reward}")),
+    }
+}

@@ -7,7 +7,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use seta_agents::{Actor, Task};
-use seta_core::{Ending, RunError, Space, Step, VectorEnv};
+use seta_core::{Ending, RunError, Space, Step, VectorEnv, not_finite};
 use std::sync::Arc;
 
 /// The codes of `seta._adapters`.
@@ -51,13 +51,8 @@ impl Foreign {
     }
 
     fn check(&self, slot: usize, observation: &[f32], reward: f32) -> Result<(), RunError> {
-        let what = match observation.iter().position(|x| !x.is_finite()) {
-            Some(index) => format!(
-                "an observation with {} at index {index}",
-                observation[index]
-            ),
-            None if !reward.is_finite() => format!("a reward of {reward}"),
-            None => return Ok(()),
+        let Some(what) = not_finite(observation, reward) else {
+            return Ok(());
         };
         let (name, step) = (&self.name, self.lengths[slot]);
         Err(RunError(format!(

@@ -58,12 +58,9 @@ impl Scenario {
 
 fn intrusion(path: &Path, name: Option<&str>) -> Result<World, Fault> {
     let (site, file) = (SiteFile::read(path)?.site, path.display());
-    let names: Vec<_> = site.patrols.iter().map(|patrol| &*patrol.name).collect();
-    let wanted = name.unwrap_or(names[0]);
-    let number = names.iter().position(|&known| known == wanted);
-    let number = number.ok_or(format!(
-        "{file}: no patrol is called {wanted:?}; the site has {names:?}"
-    ))?;
+    let number = site
+        .patrol_number(name)
+        .map_err(|why| format!("{file}: {why}"))?;
     let patrol = site.patrols[number].clone();
     let world =
         patrol::World::new(&site.into(), &patrol).map_err(|why| format!("{file}: {why}"))?;

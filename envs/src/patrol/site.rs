@@ -2,7 +2,7 @@
 //! in metres, times in seconds, and angles in degrees clockwise from the top of the picture.
 
 use super::{Ground, Point};
-use seta_core::Frame;
+use seta_core::{Frame, RunError};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Site {
@@ -133,4 +133,18 @@ pub struct Sensor {
     pub cells: Vec<u32>,
     /// The chance that it notices an intruder who comes through.
     pub detection: f64,
+}
+
+impl Site {
+    /// The number of the patrol with this name or, without one, of the first.
+    pub fn patrol_number(&self, name: Option<&str>) -> Result<usize, RunError> {
+        let Some(name) = name else { return Ok(0) };
+        let names: Vec<_> = self.patrols.iter().map(|patrol| &*patrol.name).collect();
+        let number = names.iter().position(|&known| known == name);
+        number.ok_or_else(|| {
+            RunError(format!(
+                "no patrol is called {name:?}; the site has {names:?}"
+            ))
+        })
+    }
 }

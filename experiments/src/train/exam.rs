@@ -1,8 +1,9 @@
 //! How well a policy plays once it no longer explores.
 
+use seta_agents::Actor;
 use seta_agents::network::Policy;
 use seta_core::stats::binomial_interval;
-use seta_core::{Action, Ending, Estimate, RunError, Step, Stream, VectorEnv};
+use seta_core::{Ending, Estimate, RunError, Step, Stream, VectorEnv};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Exam {
@@ -16,7 +17,7 @@ impl Exam {
 
     /// Plays one episode in each slot, always with the most likely action.
     pub fn sit(
-        policy: &Policy,
+        mut policy: Policy,
         mut envs: impl VectorEnv,
         time_limit: usize,
         stream: Stream,
@@ -34,13 +35,7 @@ impl Exam {
             if playing().count() == 0 {
                 break;
             }
-            for slot in playing() {
-                let action = &mut actions[slot * acted..][..acted];
-                match policy.choose(&observations[slot * seen..][..seen]) {
-                    Action::Discrete(number) => action[0] = number as f32,
-                    Action::Continuous(values) => action.copy_from_slice(&values),
-                }
-            }
+            policy.act(&active, &observations, &mut actions)?;
             envs.step(&active, &actions, &mut observations, &mut steps)?;
             returns += playing()
                 .map(|slot| f64::from(steps[slot].reward))

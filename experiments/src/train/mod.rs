@@ -129,7 +129,7 @@ impl Training {
     /// Plays the policy as it is saved, under the errors of training, on fresh seeds.
     pub fn examine(&self) -> Result<Exam, RunError> {
         Exam::sit(
-            &self.trainer.policy(),
+            self.trainer.policy(),
             self.arena.worlds(Exam::EPISODES)?,
             self.trainer.settings().time_limit,
             Stream::new(self.note.seed).purpose("exam"),

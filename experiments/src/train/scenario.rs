@@ -98,14 +98,7 @@ fn site(path: &Path, name: Option<&str>) -> Result<Arena, RunError> {
         return Err(in_file("a checkpoint can name only a path in UTF-8".into()));
     }
     let site = Arc::new(file.site);
-    let mut patrols = site.patrols.iter();
-    let Some(patrol) = patrols.find(|patrol| name.is_none_or(|name| name == patrol.name)) else {
-        let names: Vec<_> = site.patrols.iter().map(|patrol| &patrol.name).collect();
-        let name = name.unwrap_or_default();
-        return Err(in_file(format!(
-            "no patrol is called {name:?}; the site has {names:?}"
-        )));
-    };
+    let patrol = &site.patrols[site.patrol_number(name).map_err(|why| in_file(why.0))?];
     let world = World::new(&site, patrol).map_err(|why| in_file(why.0))?;
     let env = Guided::new(Arc::new(world));
     Ok(Arena {

@@ -204,11 +204,6 @@ impl<V: VectorEnv> Trainer<V> {
         &self.worlds.envs
     }
 
-    /// For changes between updates, such as a curriculum's. A checkpoint does not hold them.
-    pub fn envs_mut(&mut self) -> &mut V {
-        &mut self.worlds.envs
-    }
-
     pub fn policy(&self) -> Policy {
         Policy {
             network: self.export(Part::Policy),

@@ -3,7 +3,7 @@
 
 use multiversion::multiversion;
 use serde::{Deserialize, Serialize};
-use seta_core::{Ending, RunError, Space, Step, Stream, VectorEnv};
+use seta_core::{Ending, RunError, Space, Step, Stream, VectorEnv, not_finite};
 
 pub(super) struct Worlds<V> {
     pub envs: V,
@@ -133,14 +133,8 @@ impl<V: VectorEnv> Worlds<V> {
     }
 
     fn check(&self, slot: usize) -> Result<(), RunError> {
-        let (observation, reward) = (self.observation(slot), self.steps[slot].reward);
-        let what = match observation.iter().position(|x| !x.is_finite()) {
-            Some(index) => format!(
-                "an observation with {} at index {index}",
-                observation[index]
-            ),
-            None if !reward.is_finite() => format!("a reward of {reward}"),
-            None => return Ok(()),
+        let Some(what) = not_finite(self.observation(slot), self.steps[slot].reward) else {
+            return Ok(());
         };
         Err(RunError(format!(
             "the world in slot {slot} gave {what}, at step {} of the episode with seed {}",

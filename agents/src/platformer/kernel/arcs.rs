@@ -23,7 +23,7 @@ const FLYING: usize = 3 * ARCS;
 const ROW: usize = 4 * ARCS;
 const FLOOR: usize = 5 * ARCS;
 const DANGER: usize = 6 * ARCS;
-pub const FAN_WORK: usize = 7 * ARCS;
+pub const WORK: usize = 7 * ARCS;
 
 /// It follows an arc for this many looks at most.
 const LOOKS: i32 = 9;

@@ -11,10 +11,11 @@ mod rehearsal;
 mod risk;
 mod senses;
 
+pub(super) use arcs::WORK;
 pub(super) use episode::{advance, enact, is_looking};
 pub(super) use imagine::{Dream, IMAGINED, SCRATCH};
 pub(super) use layout::*;
-pub(super) use reflex::{WIDEST, WORK, commit, glance, pick};
+pub(super) use reflex::{WIDEST, commit, glance, pick};
 pub(super) use rehearsal::{LOST, WON, node_of, rehearse};
 pub(super) use risk::{TRIES, regret, slip_of};
 pub(super) use senses::{INPUTS, TERRAIN, survey};

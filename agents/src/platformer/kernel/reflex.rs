@@ -1,6 +1,6 @@
 //! The learned players: look and extrapolate as the planner does, then ask a network.
 
-use super::arcs::{FAN, FAN_WORK, fan};
+use super::arcs::{FAN, WORK, fan};
 use super::imagine::{IMAGINED, imagine};
 use super::layout::*;
 use super::look::{extrapolate, takes_effect};
@@ -14,8 +14,6 @@ use seta_envs::platformer::sim::layout::*;
 
 /// No layer of a player's network is wider.
 pub const WIDEST: usize = 256;
-/// The further words that a glance works in.
-pub const WORK: usize = FAN_WORK;
 /// Seconds without progress after which it tries other actions than its favourite.
 const CALM: i32 = 2;
 /// The deviation of the noise that does so at first: about that of sampling, as in training.
@@ -73,7 +71,7 @@ pub fn glance(
     for number in 0..fans {
         let from = AT_FANS + index_of(number) * FAN;
         let (eager, to_go) = (number > 0, brain[mind::TO_GO]);
-        let (work, inputs) = (&mut work[0..FAN_WORK], &mut values[from..from + FAN]);
+        let (work, inputs) = (&mut work[0..WORK], &mut values[from..from + FAN]);
         fan(
             stage, rules, known, guide, &*scratch, &dream, eager, to_go, work, inputs,
         );

@@ -96,7 +96,8 @@ pub fn survey(
     }
 }
 
-/// Writes the inputs after [`TERRAIN`] up to the fans but for [`AT_READY`], for the player and the enemies as they are imagined.
+/// Writes the inputs for the player and the enemies as they are imagined. It leaves the fans and
+/// [`AT_READY`] blank.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn sense(

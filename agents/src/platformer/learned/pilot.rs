@@ -54,21 +54,14 @@ impl Pilot {
         let flawless = Trial::new(Errors::NONE, Stream::new(0));
         let trying = Crew::new(stage, known, Vec::new());
         let (inputs, code, steps) = trying.play(flawless)?;
-        let crew =
-            (code == status::CLEARED).then(|| Crew::new(stage, trying.known, inputs.clone()));
-        Ok(Attempt {
-            inputs,
-            steps,
-            crew,
-        })
+        let crew = (code == status::CLEARED).then(|| Crew::new(stage, trying.known, inputs));
+        Ok(Attempt { steps, crew })
     }
 }
 
 /// A play without errors.
 #[derive(Clone, Debug)]
 pub struct Attempt {
-    /// The buttons of each tick.
-    pub inputs: Vec<i32>,
     pub steps: u64,
     /// Present if it cleared the level.
     pub crew: Option<Crew>,
