@@ -109,9 +109,7 @@ impl Checkpoint {
 
         let count = trainer.model.parameters.len();
         trainer.model.parameters = file.array("parameters", count)?;
-        trainer.adam.first = file.array("adam.first", count)?;
-        trainer.adam.second = file.array("adam.second", count)?;
-        trainer.adam.steps = file.note("adam")?;
+        trainer.optimiser.restore(file)?;
         worlds.episodes.clone_from(&self.episodes);
         if !self.exact {
             (0..self.slots()).try_for_each(|slot| worlds.restart(slot))?;
@@ -171,11 +169,9 @@ impl<V: VectorEnv> Trainer<V> {
         let mut file = self.policy().to_file();
         file.set_note("run", &self.state);
         file.set_note("episodes", episodes);
-        file.set_note("adam", self.adam.steps);
         file.set_note("note", note);
         file.set_array("parameters", &self.model.parameters);
-        file.set_array("adam.first", &self.adam.first);
-        file.set_array("adam.second", &self.adam.second);
+        self.optimiser.save(&mut file);
         file.set_array("episodes.actions", &actions.copied().collect::<Vec<_>>());
         file.set_array("episodes.observations", &self.worlds.observations);
         write_whole(path.as_ref(), &file.to_bytes())

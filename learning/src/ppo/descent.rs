@@ -1,8 +1,8 @@
 //! The second half of an update: epochs of minibatches over a rollout.
 
-use super::adam::Adam;
 use super::loss::{Loss, Losses};
 use super::model::Model;
+use super::optimiser::Optimiser;
 use super::passes::Loaded;
 use super::processor::Processor;
 use super::rollout::Rollout;
@@ -12,7 +12,7 @@ use seta_core::{RunError, Stream};
 
 pub(super) struct Descent<'a> {
     pub model: &'a mut Model,
-    pub adam: &'a mut Adam,
+    pub optimiser: &'a mut Optimiser,
     pub processor: &'a Processor,
     pub rollout: &'a Rollout,
     pub settings: &'a Settings,
@@ -41,7 +41,7 @@ impl Descent<'_> {
                 };
                 losses = losses + loss.gradient(minibatch, &mut gradient)?;
                 let parameters = &mut self.model.parameters;
-                if !(self.adam).step(parameters, &gradient, rate, settings.gradient_norm) {
+                if !self.optimiser.step(parameters, &gradient, rate) {
                     return Ok(None);
                 }
             }

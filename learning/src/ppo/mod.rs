@@ -1,7 +1,7 @@
 //! Proximal policy optimisation, with Stable-Baselines3 as the reference.
 //!
-//! burn runs the layers, on the CPU or a GPU. Sampling, the loss and Adam touch few numbers, and
-//! run on the host for every device.
+//! burn runs the layers, on the CPU or a GPU. Sampling, the loss and the optimiser touch few
+//! numbers, and run on the host for every device.
 
 mod activation;
 mod adam;
@@ -10,6 +10,7 @@ mod descent;
 mod head;
 mod loss;
 mod model;
+mod optimiser;
 mod passes;
 mod play;
 mod processor;
@@ -28,10 +29,10 @@ pub use progress::Progress;
 pub use settings::Settings;
 pub(crate) use tutor::Tutor;
 
-use adam::Adam;
 use descent::Descent;
 use loss::Losses;
 use model::{Model, Part};
+use optimiser::Optimiser;
 use processor::Processor;
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
@@ -49,7 +50,7 @@ pub struct Trainer<V> {
     world: String,
     state: State,
     model: Model,
-    adam: Adam,
+    optimiser: Optimiser,
     worlds: Worlds<V>,
     rollout: Rollout,
     processor: Processor,
@@ -110,7 +111,7 @@ impl<V: VectorEnv> Trainer<V> {
         let model = Model::new(settings, seen, actions, state.stream("weights"));
         Ok(Self {
             world: world.to_owned(),
-            adam: Adam::new(model.parameters.len()),
+            optimiser: Optimiser::new(&model, settings)?,
             rollout: Rollout::new(worlds.slots(), settings.horizon, seen, actions.dimensions())?,
             processor: Processor::new(device),
             broken: false,
@@ -168,7 +169,7 @@ impl<V: VectorEnv> Trainer<V> {
         let steps = self.state.steps;
         let descent = Descent {
             model: &mut self.model,
-            adam: &mut self.adam,
+            optimiser: &mut self.optimiser,
             processor: &self.processor,
             rollout: &self.rollout,
             settings: &self.state.settings,

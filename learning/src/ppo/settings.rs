@@ -38,6 +38,11 @@ pub struct Settings {
     pub value: f64,
     /// The most that the norm of the whole gradient may be.
     pub gradient_norm: f64,
+    /// Each gradient step shrinks the weights by this share of the learning rate.
+    pub weight_decay: f64,
+    /// Runs Adam along the principal axes of each layer's gradients. A gradient step costs more,
+    /// and learns more where there are many inputs that go together.
+    pub soap: bool,
     /// The width of each hidden layer.
     pub hidden: Vec<usize>,
     pub activation: Activation,
@@ -71,6 +76,8 @@ impl Default for Settings {
             barrier: 0.0,
             value: 0.5,
             gradient_norm: 0.5,
+            weight_decay: 0.0,
+            soap: false,
             hidden: vec![64, 64],
             activation: Activation::Tanh,
             shared: false,
@@ -104,6 +111,7 @@ impl Settings {
             ("barrier", weight(self.barrier)),
             ("value", weight(self.value)),
             ("gradient_norm", positive(self.gradient_norm)),
+            ("weight_decay", share(self.weight_decay)),
             ("log_std", logarithm(self.log_std)),
         ];
         if let Some((name, (value, _, rule))) = rules.iter().find(|(_, (_, kept, _))| !kept) {

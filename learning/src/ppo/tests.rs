@@ -1,11 +1,13 @@
 //! The parts that are written out by hand, against burn's autodiff and closed forms.
 
+use super::adam::Adam;
 use super::loss::Loss;
 use super::passes::Loaded;
 use super::rollout::Sample;
 use super::*;
 use burn::tensor::activation::{log_softmax, relu};
 use burn::tensor::{Tensor, TensorData};
+use nalgebra::DMatrix;
 use rand::RngExt;
 use seta_agents::network::Activation;
 use seta_core::Space;
@@ -178,6 +180,59 @@ fn adam_clips_the_whole_gradient_and_follows_the_paper() {
     }
 }
 
+/// The size of a step along the difference of two inputs, in learning rates, under gradients that
+/// are pure noise and nearly the same for all inputs.
+fn stride(soap: bool) -> f32 {
+    let settings = Settings {
+        hidden: vec![],
+        shared: true,
+        gradient_norm: 100.0,
+        soap,
+        ..Settings::default()
+    };
+    let model = Model::new(&settings, 4, &Space::Discrete(1), Stream::new(0));
+    let mut optimiser = Optimiser::new(&model, &settings).unwrap();
+    let mut mixing = DMatrix::identity(5, 5).scale(0.1).add_scalar(1.0);
+    // An input that is always 0 leaves an axis without any gradient.
+    mixing.column_mut(3).fill(0.0);
+    let step = |number| {
+        let gradient = DMatrix::from_vec(2, 5, noise(10, 1.0, number)) * &mixing;
+        let mut change = [0.0; 10];
+        assert!(optimiser.step(&mut change, gradient.as_slice(), 1.0));
+        (change[0] - change[2]).powi(2) / 2.0
+    };
+    let squares: Vec<_> = (0..16_000).map(step).collect();
+    (squares[10_000..].iter().sum::<f32>() / 6000.0).sqrt()
+}
+
+#[test]
+fn soap_steps_as_far_along_a_faint_axis_as_along_any() {
+    // Adam divides noise by its deviation, and a running mean keeps this share of what is left.
+    let full = (0.1f32 / 1.9).sqrt();
+    // Each input's own deviation is √(4 + 1.1²), against 0.1 along the difference.
+    let faint = 0.1 / 5.21f32.sqrt();
+    for (soap, expected) in [(true, full), (false, full * faint)] {
+        let found = stride(soap);
+        assert!((found / expected - 1.0).abs() < 0.1, "{soap}: {found}");
+    }
+}
+
+#[test]
+fn weights_decay_and_deviations_do_not() {
+    let settings = Settings {
+        weight_decay: 0.5,
+        log_std: -1.0,
+        ..Settings::default()
+    };
+    let (low, high) = (vec![-1.0], vec![1.0]);
+    let model = Model::new(&settings, SEEN, &Space::Box { low, high }, Stream::new(0));
+    let (mut after, still) = (model.parameters.clone(), vec![0.0; model.parameters.len()]);
+    let mut optimiser = Optimiser::new(&model, &settings).unwrap();
+    assert!(optimiser.step(&mut after, &still, 0.5));
+    assert_eq!(after.pop(), Some(-1.0));
+    assert!((after.iter().zip(model.parameters)).all(|(&after, before)| after == 0.75 * before));
+}
+
 #[test]
 fn advantages_stop_at_endings_and_reach_the_last_step() {
     let sample = |beyond| Sample {
@@ -207,8 +262,7 @@ fn first_weights_are_orthogonal() {
     let model = Model::new(&settings, SEEN, &Space::Discrete(3), Stream::new(0));
     for (part, last) in [(Part::Policy, 1e-4), (Part::Value, 1.0)] {
         for (layer, square) in model.network(part).layers.iter().zip([2.0, 2.0, last]) {
-            let w =
-                nalgebra::DMatrix::from_row_slice(layer.inputs(), layer.outputs(), &layer.weights);
+            let w = DMatrix::from_row_slice(layer.inputs(), layer.outputs(), &layer.weights);
             let wide = if w.nrows() < w.ncols() {
                 w
             } else {

@@ -1,10 +1,10 @@
 //! PPO's update for episodes that were played elsewhere, on the CPU.
 
 use super::Settings;
-use super::adam::Adam;
 use super::descent::Descent;
 use super::head::Head;
 use super::model::{Model, Part};
+use super::optimiser::Optimiser;
 use super::passes::Loaded;
 use super::processor::Processor;
 use super::rollout::{Rollout, Sample};
@@ -17,7 +17,7 @@ use seta_core::{RunError, Space, Stream};
 pub(crate) struct Tutor {
     settings: Settings,
     model: Model,
-    adam: Adam,
+    optimiser: Optimiser,
     rollout: Rollout,
     processor: Processor,
 }
@@ -38,7 +38,7 @@ impl Tutor {
         }
         model.set_network(Part::Value, &critic);
         Ok(Self {
-            adam: Adam::new(model.parameters.len()),
+            optimiser: Optimiser::new(&model, &settings)?,
             rollout: Rollout::new(1, 0, inputs, 1)?,
             processor: Processor::new(&Device::Cpu),
             settings,
@@ -59,7 +59,7 @@ impl Tutor {
         self.read(lessons)?;
         let descent = Descent {
             model: &mut self.model,
-            adam: &mut self.adam,
+            optimiser: &mut self.optimiser,
             processor: &self.processor,
             rollout: &self.rollout,
             settings: &self.settings,

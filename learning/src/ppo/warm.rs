@@ -1,7 +1,7 @@
 //! Starting from weights that were learned before, perhaps in another world with the same spaces.
 
-use super::adam::Adam;
 use super::model::Part;
+use super::optimiser::Optimiser;
 use super::{Checkpoint, Trainer};
 use seta_agents::network::{Layer, Network, Policy};
 use seta_core::{RunError, VectorEnv};
@@ -15,7 +15,7 @@ impl<V: VectorEnv> Trainer<V> {
         let places = self.model.log_std.clone();
         self.model.parameters[places].copy_from_slice(&policy.log_std);
         self.state.observations = None;
-        self.adam = Adam::new(self.model.parameters.len());
+        self.optimiser = Optimiser::new(&self.model, &self.state.settings)?;
         Ok(())
     }
 
@@ -34,7 +34,7 @@ impl<V: VectorEnv> Trainer<V> {
         if let (Some(ours), Some(theirs)) = (&mut self.state.rewards, &saved.rewards) {
             ours.moments = theirs.moments;
         }
-        self.adam = Adam::new(count);
+        self.optimiser = Optimiser::new(&self.model, &self.state.settings)?;
         Ok(())
     }
 

@@ -12,9 +12,11 @@ fn a_run_resumed_at_every_update_is_the_undisturbed_one() {
         let settings = Settings {
             steps: 1000,
             horizon: 13,
+            minibatch: 16,
             anneal: true,
             anneal_clip: true,
             normalise,
+            soap: normalise,
             ..settings()
         };
         let mut whole = trainer(env.clone(), settings.clone(), 5);
