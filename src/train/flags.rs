@@ -48,7 +48,7 @@ pub struct Flags {
     hidden: Option<Vec<u32>>,
 
     /// What follows each hidden layer
-    #[arg(long, value_parser = ["tanh", "relu"])]
+    #[arg(long, value_parser = ["tanh", "relu"], ignore_case = true)]
     activation: Option<String>,
 
     /// One trunk for policy and value

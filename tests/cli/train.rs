@@ -105,11 +105,17 @@ fn a_run_that_is_stopped_or_killed_resumes_exactly() {
 
 #[test]
 fn flags_go_before_a_file_and_a_file_before_the_defaults() {
-    let tuning = "epochs = 2\nhorizon = 5\nvalue = 1";
+    let tuning = "epochs = 2\nhorizon = 5\nvalue = 1\nactivation = 'ReLU'";
     let desk = Desk::with(&[("site.toml", SITE), ("ppo.toml", tuning)]);
     json(desk.seta(&format!("{QUICK} --steps 1 --settings ppo.toml --json")));
     let saved = fs::read_to_string(desk.path("results/train-001/settings.toml")).unwrap();
-    for line in ["epochs = 2", "horizon = 64", "value = 1.0", "anneal = true"] {
+    for line in [
+        "epochs = 2",
+        "horizon = 64",
+        "value = 1.0",
+        "anneal = true",
+        "activation = \"relu\"",
+    ] {
         assert!(saved.lines().any(|saved| saved == line), "{saved}");
     }
     json(desk.seta("train site.toml --slots 8 --settings results/train-001/settings.toml --json"));

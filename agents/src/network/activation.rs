@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Activation {
+    #[serde(alias = "Tanh", alias = "TANH")]
     Tanh,
+    #[serde(alias = "ReLU", alias = "Relu", alias = "RELU")]
     Relu,
 }
 
