@@ -3,7 +3,7 @@
 use seta_agents::platformer::learned::{Chart, Course, Pilot, Practice};
 use seta_agents::platformer::{Crew, Solved, solve};
 use seta_core::{Action, BLOCK, Ending, Env, ErrorKind, Errors, Population, Skill, Stream, Trial};
-use seta_envs::platformer::{Stage, generate_text};
+use seta_envs::platformer::{Legend, Level, Physics, Stage, generate_text};
 
 const STAND: Action = Action::Discrete(0);
 const WALK: Action = Action::Discrete(1);
@@ -148,6 +148,24 @@ fn practice_pays_for_progress_and_fails_those_who_wait() {
     // It fails, for -1.5, after it has slid up to 12 tiles from a running start.
     assert!((-1.5..-0.78).contains(&sum), "{sum}");
     assert!((50..90).contains(&steps), "{steps}");
+}
+
+/// An arc then lasts longer than enemies can be foreseen.
+#[test]
+fn practice_works_at_the_highest_tick_rate() {
+    let physics =
+        Physics::parse("fast", "ticks_per_second = 120\n[player]\ngravity = 0.3").unwrap();
+    let text = "-\n".repeat(12) + "-M--------K--g--------------F\n" + &"X".repeat(29);
+    let level = Level::parse("hoppers", &text, &Legend::default()).unwrap();
+    let stage = Stage::new(level, physics.into());
+    let solution = solve(&stage).inputs;
+    let mut practice = Practice::new(&Course::new(&[Solved { stage, solution }]).unwrap());
+    let endings: Vec<_> = (0..40)
+        .map(|seed| hold(&mut practice, seed, &WALK).2)
+        .collect();
+    assert!(
+        endings.contains(&Ending::Success) && endings.contains(&Ending::Failure("goomba".into()))
+    );
 }
 
 #[test]

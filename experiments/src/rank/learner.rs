@@ -34,16 +34,18 @@ pub fn settings(columns: u64) -> Settings {
         horizon: 32,
         minibatch: 512,
         epochs: 2,
-        learning_rate: 2e-3,
+        learning_rate: 5e-3,
         anneal: true,
         discount: 0.98,
         lambda: 0.8,
         entropy: 0.01,
-        value: 0.3,
+        barrier: 0.003,
+        value: 2.0,
+        weight_decay: 0.03,
+        soap: true,
         hidden: vec![64, 32],
         activation: Activation::Relu,
         shared: true,
-        normalise: true,
         ..Settings::default()
     }
 }

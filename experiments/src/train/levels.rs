@@ -4,7 +4,6 @@ use super::{Arena, Scenario, Settings, failed};
 use crate::rank::{Files, learner};
 use rayon::prelude::*;
 use seta_agents::Many;
-use seta_agents::network::Activation;
 use seta_agents::platformer::learned::{Course, Practice, WORLD};
 use seta_agents::platformer::{Solved, Verdict, solve};
 use seta_core::{Errors, RunError, Stream};
@@ -77,25 +76,20 @@ pub(super) fn given(paths: &[PathBuf], physics: &Path, legend: &Path) -> Result<
     })
 }
 
-/// The first of the two runs that made the weights that ship with Seta. `docs/players.md` has both.
+/// The run that made the weights that ship with Seta.
 pub(super) fn generated() -> Result<Arena, RunError> {
     let course = Course::generated(GENERATED, Stream::new(0).purpose("course"))?;
     let settings = Settings {
-        steps: 250_000_000,
+        steps: 120_000_000,
         horizon: 64,
         minibatch: 2048,
         epochs: 1,
         learning_rate: 2e-3,
-        anneal: true,
-        discount: 0.98,
-        lambda: 0.8,
-        entropy: 0.003,
-        barrier: 0.001,
-        value: 2.0,
+        discount: 0.997,
+        lambda: 0.85,
+        barrier: 0.002,
         hidden: vec![160, 64],
-        activation: Activation::Relu,
-        shared: true,
-        ..Settings::default()
+        ..learner::settings(0)
     };
     Ok(arena(
         Scenario::General,

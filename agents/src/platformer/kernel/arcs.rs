@@ -1,21 +1,21 @@
 //! A learned player's eye for jumps: roughly where each way of steering would bring it down.
 //!
 //! The arcs of one fan share their height, so a row of the level is one word of bits for them all,
-//! and the loops over them compile to vector instructions. An arc ends at the first ceiling, and
-//! enemies are taken to go straight on.
+//! and the loops over them compile to vector instructions. An arc ends at the first ceiling.
 
 use super::imagine::*;
 use super::layout::*;
+use super::threats::{nearness, threat};
 use crate::network::kernel::ONE;
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 use seta_envs::platformer::sim::layout::*;
 
 /// The arcs of a fan, and the inputs that each gives.
-const ARCS: usize = 8;
-pub const FAN: usize = 3 * ARCS;
+pub const ARCS: usize = 8;
+pub const FAN: usize = 4 * ARCS;
 /// The words that a fan works in, [`ARCS`] of each: what steers it, place, speed, whether it still
-/// flies, the row and the floor that it ended at, and how near it came to an enemy.
+/// flies, the row and the floor that it ended at, how near it came to an enemy, and its ticks.
 const PUSH: usize = 0;
 const X: usize = ARCS;
 const VX: usize = 2 * ARCS;
@@ -23,7 +23,8 @@ const FLYING: usize = 3 * ARCS;
 const ROW: usize = 4 * ARCS;
 const FLOOR: usize = 5 * ARCS;
 const DANGER: usize = 6 * ARCS;
-pub const WORK: usize = 7 * ARCS;
+const TICKS: usize = 7 * ARCS;
+pub const WORK: usize = 8 * ARCS;
 
 /// It follows an arc for this many looks at most.
 const LOOKS: i32 = 9;
@@ -38,9 +39,10 @@ const MARGIN: i32 = 10 * PX;
 pub fn fan(
     stage: &[i32],
     rules: &Rules,
+    state: &[i32],
     known: &[i32],
     guide: &Guide,
-    scratch: &[i32],
+    scratch: &mut [i32],
     dream: &Dream,
     eager: bool,
     to_go: i32,
@@ -58,6 +60,7 @@ pub fn fan(
         work[ROW + arc] = y >> TILE_BITS;
         work[FLOOR + arc] = 0;
         work[DANGER + arc] = 0;
+        work[TICKS + arc] = 0;
     }
 
     let grounded = dream.hero.ground;
@@ -89,10 +92,18 @@ pub fn fan(
         // Before take-off, an arc ends where it has no floor.
         let footing = below | (0 - bit(tick >= take_off));
 
-        for index in 0..scratch[ENEMIES] {
-            pass(
-                stage, rules, scratch, dream, index, tick, origin, y, vy, work,
-            );
+        if scratch[ENEMIES] > 0 && dream.time + tick < scratch[UNTIL] {
+            let now = future(stage, rules, state, scratch, dream.time + tick);
+            for index in 0..scratch[ENEMIES] {
+                let enemy = phantom(&*scratch, now, index);
+                // On a floor, `y` has already gone through it.
+                let level =
+                    y > enemy.y - enemy.height && y < enemy.y + dream.hero.body.height + vy.max(0);
+                if level && (dream.stomped >> index) & 1 == 0 {
+                    let stomps = enemy.stompable != 0 && vy > 0 && y - vy < enemy.y - PX;
+                    pass(enemy.x - origin, enemy.reach, bit(stomps), work);
+                }
+            }
         }
         flying = 0;
         for arc in 0..ARCS {
@@ -110,6 +121,7 @@ pub fn fan(
             work[ROW + arc] += (feet - work[ROW + arc]) & (0 - live);
             work[FLOOR + arc] |= floor & (still - live);
             work[FLYING + arc] = still;
+            work[TICKS + arc] += live;
             flying |= still;
         }
         if tick >= take_off {
@@ -135,6 +147,45 @@ pub fn fan(
         inputs[arc] = lands * (ONE + firm * (ONE / 4)) - ONE;
         inputs[ARCS + arc] = lands * bit(to_go < HOPELESS) * gain * (ONE / 8 / chart::STRIDE);
         inputs[2 * ARCS + arc] = work[DANGER + arc] - (ONE - 1) * bit(work[DANGER + arc] < 0);
+
+        // It cannot jump again at once, so it minds what comes by while it slides on.
+        let mut most = 0i32;
+        for looks in 1..1 + 2 * bit(floor != 0) {
+            let (x, y) = (origin + x + looks * slide * 3 / 4, (row + 1) * TILE - PX);
+            let ticks = work[TICKS + arc] + looks * guide.look;
+            most = most.max(threat(stage, rules, state, scratch, dream, ticks, x, y));
+        }
+        inputs[3 * ARCS + arc] = most;
+    }
+}
+
+/// Writes an input for each way of steering: how near an enemy comes if it stays on the ground.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn stay(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    guide: &Guide,
+    scratch: &mut [i32],
+    dream: &Dream,
+    inputs: &mut [i32],
+) {
+    #[allow(clippy::needless_range_loop, reason = "kernels have no iterators")]
+    for arc in 0..ARCS {
+        let mut x = dream.hero.body.x;
+        let mut vx = dream.hero.vx;
+        let mut most = 0i32;
+        for looks in 1..4i32 {
+            for _tick in 0..guide.look {
+                vx += steering(rules, arc as i32);
+                x += vx;
+                vx = dragged(vx, rules.drag_x);
+            }
+            let (ticks, y) = (looks * guide.look, dream.hero.body.y);
+            most = most.max(threat(stage, rules, state, scratch, dream, ticks, x, y));
+        }
+        inputs[arc] = most;
     }
 }
 
@@ -176,41 +227,14 @@ fn row_bits(
 /// Notes how near each arc is to an enemy at its height. A stomp ends the arc, and is noted as -1.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-#[allow(clippy::too_many_arguments)]
-fn pass(
-    stage: &[i32],
-    rules: &Rules,
-    scratch: &[i32],
-    dream: &Dream,
-    index: i32,
-    tick: i32,
-    origin: i32,
-    y: i32,
-    vy: i32,
-    work: &mut [i32],
-) {
-    let enemy = enemy_of(scratch, index);
-    let kind = kind_of(stage, rules, enemy.kind);
-    let moved = tick + 1 - (arrival_of(scratch, index) - dream.time).max(0);
-    let mut x = enemy.x - origin + enemy.facing * kind.speed * moved;
-    let mut feet = enemy.y + enemy.vy * tick.min(8) * bit(enemy.base == 0);
-    if kind.motion == motion::PLANT {
-        let resting = enemy.y >= enemy.base && enemy.timer + tick < kind.wait;
-        x = enemy.x - origin;
-        feet = enemy.base - kind.rise * bit(!resting);
-    }
-    let level = y > feet - kind.height && y < feet + dream.hero.body.height + vy.max(0);
-    if level && moved > 0 && (dream.stomped >> index) & 1 == 0 {
-        let stomps = bit(kind.stompable != 0 && vy > 0 && y - vy < feet - PX);
-        for arc in 0..ARCS {
-            let live = work[FLYING + arc];
-            let gap = (work[X + arc] + work[VX + arc] - x).abs() - kind.reach;
-            let hit = live & bit(gap < 0);
-            let near = (ONE - (gap.max(0) >> (TILE_BITS - 7))).max(0) + ONE * hit;
-            let bounces = stomps & hit & bit(work[DANGER + arc] <= ONE);
-            let danger = work[DANGER + arc].max(near) | (0 - bounces);
-            work[DANGER + arc] += (danger - work[DANGER + arc]) & (0 - live);
-            work[FLYING + arc] = live - bounces;
-        }
+fn pass(x: i32, reach: i32, stomps: i32, work: &mut [i32]) {
+    for arc in 0..ARCS {
+        let live = work[FLYING + arc];
+        let gap = (work[X + arc] + work[VX + arc] + work[PUSH + arc] - x).abs() - reach;
+        let hit = live & bit(gap < 0);
+        let bounces = stomps & hit & bit(work[DANGER + arc] <= ONE);
+        let danger = work[DANGER + arc].max(nearness(gap)) | (0 - bounces);
+        work[DANGER + arc] += (danger - work[DANGER + arc]) & (0 - live);
+        work[FLYING + arc] = live - bounces;
     }
 }

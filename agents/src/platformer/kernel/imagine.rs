@@ -1,4 +1,4 @@
-//! The world in the planner's head: the walls, itself, and the few enemies that it has in view.
+//! The world in a player's head: the walls, itself, and the few enemies that it has in view.
 //! Nothing enters it from off screen, and enemies do not meet each other.
 
 #[cfg(feature = "gpu")]
@@ -194,24 +194,19 @@ pub fn imagine(
     let mut hit = false;
     let enemies = scratch[ENEMIES];
     if enemies > 0 && dream.time < scratch[UNTIL] {
-        let now = FUTURE + (dream.time & (HORIZON - 1)) as usize * ATTENTION * 2;
-        if dream.time == scratch[FORESEEN] {
-            foresee(stage, rules, state, scratch, now);
-        }
+        let now = future(stage, rules, state, scratch, dream.time);
         for index in 0..enemies {
-            let traits = SEEN + index as usize * PER_ENEMY + Sprite::WORDS;
-            let x = scratch[now + 2 * index as usize];
-            let y = scratch[now + 2 * index as usize + 1];
-            let height = scratch[traits + 1];
-            let gap = (dream.hero.body.x - x).abs() - scratch[traits];
+            let enemy = phantom(&*scratch, now, index);
+            let (x, y, height) = (enemy.x, enemy.y, enemy.height);
+            let gap = (dream.hero.body.x - x).abs() - enemy.reach;
             if (dream.hero.body.y - y).abs() < 5 * TILE {
                 dream.clearance = dream.clearance.min(gap);
             }
             if gap < 0
-                && touches(&dream.hero, x, y, scratch[traits], height)
+                && touches(&dream.hero, x, y, enemy.reach, height)
                 && (dream.stomped >> index) & 1 == 0
             {
-                if scratch[traits + 2] != 0 && is_stomp(&dream.hero, y) {
+                if enemy.stompable != 0 && is_stomp(&dream.hero, y) {
                     bounce(stage, rules, state, &mut dream.hero, y - (height >> 1));
                     dream.stomped |= 1i32 << index;
                 } else {
@@ -225,10 +220,57 @@ pub fn imagine(
     hit
 }
 
+/// An enemy at one imagined tick.
+#[cfg_attr(feature = "gpu", derive(CubeType))]
+pub struct Phantom {
+    pub x: i32,
+    pub y: i32,
+    pub reach: i32,
+    pub height: i32,
+    pub stompable: i32,
+}
+
+/// Where the enemies' places after a tick before [`UNTIL`] are kept.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn future(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    scratch: &mut [i32],
+    time: i32,
+) -> usize {
+    while scratch[FORESEEN] <= time {
+        foresee(stage, rules, state, scratch);
+    }
+    future_at(time)
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn future_at(time: i32) -> usize {
+    FUTURE + (time & (HORIZON - 1)) as usize * ATTENTION * 2
+}
+
+/// `now` comes from [`future`].
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn phantom(scratch: &[i32], now: usize, index: i32) -> Phantom {
+    let traits = SEEN + index_of(index) * PER_ENEMY + Sprite::WORDS;
+    Phantom {
+        x: scratch[now + 2 * index_of(index)],
+        y: scratch[now + 2 * index_of(index) + 1],
+        reach: scratch[traits],
+        height: scratch[traits + 1],
+        stompable: scratch[traits + 2],
+    }
+}
+
 /// Moves the enemies one more tick. They ignore the player, so all plans share their future.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(never)]
-fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], now: usize) {
+fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]) {
+    let now = future_at(scratch[FORESEEN]);
     for index in 0..scratch[ENEMIES] {
         let own = SEEN + index as usize * PER_ENEMY;
         let there = scratch[FORESEEN] >= scratch[own + Sprite::WORDS + 3];

@@ -10,6 +10,7 @@ mod reflex;
 mod rehearsal;
 mod risk;
 mod senses;
+mod threats;
 
 pub(super) use arcs::WORK;
 pub(super) use episode::{advance, enact, is_looking};

@@ -1,7 +1,7 @@
 //! The learned players: look and extrapolate as the planner does, then ask a network.
 
-use super::arcs::{FAN, WORK, fan};
-use super::imagine::{IMAGINED, imagine};
+use super::arcs::{ARCS, FAN, WORK, fan, stay};
+use super::imagine::{ENEMIES, IMAGINED, imagine};
 use super::layout::*;
 use super::look::{extrapolate, takes_effect};
 use super::senses::*;
@@ -65,7 +65,12 @@ pub fn glance(
 ) -> i32 {
     let now = takes_effect(dose, key, &*brain);
     let mut dream = extrapolate(stage, rules, state, guide, dose, key, &*brain, scratch, now);
+    // What follows moves the imagined enemies on, so this comes first.
     sense(stage, rules, guide, &*brain, &*scratch, &dream, values);
+    if dream.hero.ground && scratch[ENEMIES] > 0 {
+        let inputs = &mut values[AT_STAY..AT_STAY + ARCS];
+        stay(stage, rules, state, guide, scratch, &dream, inputs);
+    }
     // Once a jump is spent, holding the button changes nothing, and the second fan stays blank.
     let fans = 1 + bit(dream.hero.jump > 0 || dream.hero.ground);
     for number in 0..fans {
@@ -73,7 +78,7 @@ pub fn glance(
         let (eager, to_go) = (number > 0, brain[mind::TO_GO]);
         let (work, inputs) = (&mut work[0..WORK], &mut values[from..from + FAN]);
         fan(
-            stage, rules, known, guide, &*scratch, &dream, eager, to_go, work, inputs,
+            stage, rules, state, known, guide, scratch, &dream, eager, to_go, work, inputs,
         );
     }
     let (x, y) = (dream.hero.body.x, dream.hero.body.y);

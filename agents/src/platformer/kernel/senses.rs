@@ -1,6 +1,6 @@
 //! What a learned player's network is shown: the terrain around its cell, itself, and enemies.
 
-use super::arcs::FAN;
+use super::arcs::{ARCS, FAN};
 use super::imagine::*;
 use super::layout::*;
 use crate::network::kernel::ONE;
@@ -29,15 +29,13 @@ pub const TERRAIN: usize = AT_WAY + chart::WAY as usize;
 const SELF: usize = 20;
 /// The last of the inputs about itself: how soon it can jump.
 pub const AT_READY: usize = TERRAIN + SELF - 1;
-/// The nearest enemies in full, then all that it attends to on two strips of tiles.
+/// The nearest enemies.
 const SLOTS: i32 = 4;
 const PER_SLOT: usize = 9;
-const STRIP: i32 = 12;
-const STRIP_BEHIND: i32 = 3;
 const AT_SLOTS: usize = TERRAIN + SELF;
-const AT_STRIPS: usize = AT_SLOTS + SLOTS as usize * PER_SLOT;
-/// Two fans of arcs come last.
-pub const AT_FANS: usize = AT_STRIPS + 2 * STRIP as usize;
+/// What staying on the ground would bring, and two fans of arcs, come last.
+pub const AT_STAY: usize = AT_SLOTS + SLOTS as usize * PER_SLOT;
+pub const AT_FANS: usize = AT_STAY + ARCS;
 pub const INPUTS: usize = AT_FANS + 2 * FAN;
 
 /// Writes the first [`TERRAIN`] inputs for a cell of the chart. Blocks are as at the start.
@@ -96,8 +94,8 @@ pub fn survey(
     }
 }
 
-/// Writes the inputs for the player and the enemies as they are imagined. It leaves the fans and
-/// [`AT_READY`] blank.
+/// Writes the inputs for the player and the enemies as they are imagined. It leaves [`AT_READY`],
+/// and all from [`AT_STAY`] on, blank.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn sense(
@@ -194,14 +192,6 @@ fn show(
         own[6] = ONE * (1 - kind.stompable);
         own[7] = (kind.height >> (TILE_BITS - 8)).min(4 * ONE) + ONE * bit(kind.hop != 0);
         own[8] = planted * (ONE + 2 * ONE * enemy.timer.clamp(0, kind.wait) / kind.wait.max(1));
-    }
-    // It is shared between the two tiles that it is between, on the player's level or below.
-    let along = dx + STRIP_BEHIND * ONE;
-    if (along as u32) < ((STRIP - 1) * ONE) as u32 && dy > -3 * ONE {
-        let from = AT_STRIPS + index_of(STRIP * bit(dy > ONE) + (along >> 8));
-        let weight = 2 - kind.stompable;
-        values[from] += weight * (ONE - (along & 255));
-        values[from + 1] += weight * (along & 255);
     }
 }
 

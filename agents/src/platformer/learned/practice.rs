@@ -25,7 +25,7 @@ const GIVEN: Regime = Regime {
 };
 /// Episodes without errors show most clearly what a choice leads to, which a general player needs.
 const GENERATED: Regime = Regime {
-    mix: [7, 1, 2, 0],
+    mix: [9, 0, 1, 0],
     tile_reward: 0.015,
 };
 /// One in so many episodes begins at the start of a level whose solution is known.
