@@ -240,10 +240,19 @@ pub fn future(
     scratch: &mut [i32],
     time: i32,
 ) -> usize {
+    if scratch[FORESEEN] <= time {
+        catch_up(stage, rules, state, scratch, time);
+    }
+    future_at(time)
+}
+
+/// Inlined, this loop would slow the planner's own by a fifth.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+fn catch_up(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32], time: i32) {
     while scratch[FORESEEN] <= time {
         foresee(stage, rules, state, scratch);
     }
-    future_at(time)
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -268,7 +277,7 @@ pub fn phantom(scratch: &[i32], now: usize, index: i32) -> Phantom {
 
 /// Moves the enemies one more tick. They ignore the player, so all plans share their future.
 #[cfg_attr(feature = "gpu", cube)]
-#[inline(never)]
+#[inline(always)]
 fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]) {
     let now = future_at(scratch[FORESEEN]);
     for index in 0..scratch[ENEMIES] {
