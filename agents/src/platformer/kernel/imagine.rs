@@ -282,7 +282,7 @@ fn foresee(stage: &[i32], rules: &Rules, state: &[i32], scratch: &mut [i32]) {
     let now = future_at(scratch[FORESEEN]);
     for index in 0..scratch[ENEMIES] {
         let own = SEEN + index as usize * PER_ENEMY;
-        let there = scratch[FORESEEN] >= scratch[own + Sprite::WORDS + 3];
+        let there = scratch[FORESEEN] >= arrival_of(&*scratch, index);
         if there && !drift(stage, rules, scratch, own, state[at::X]) {
             let mut sprite = load_sprite(&*scratch, own);
             walk(stage, rules, state, &mut sprite);

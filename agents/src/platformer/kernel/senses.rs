@@ -144,7 +144,11 @@ pub fn sense(
                 rank += bit(nearness_of(scratch, dream, other) - bit(other > index) >= nearness);
             }
             // It has counted itself.
-            show(stage, rules, guide, scratch, dream, index, rank - 1, values);
+            if rank <= SLOTS {
+                let from = AT_SLOTS + index_of(rank - 1) * PER_SLOT;
+                let own = &mut values[from..from + PER_SLOT];
+                show(stage, rules, guide, scratch, dream, index, own);
+            }
         }
     }
 }
@@ -161,7 +165,6 @@ fn nearness_of(scratch: &[i32], dream: &Dream, index: i32) -> i32 {
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-#[allow(clippy::too_many_arguments)]
 fn show(
     stage: &[i32],
     rules: &Rules,
@@ -169,8 +172,7 @@ fn show(
     scratch: &[i32],
     dream: &Dream,
     index: i32,
-    rank: i32,
-    values: &mut [i32],
+    own: &mut [i32],
 ) {
     let enemy = enemy_of(scratch, index);
     let kind = kind_of(stage, rules, enemy.kind);
@@ -180,19 +182,15 @@ fn show(
     let early = (arrival_of(scratch, index) - dream.time).max(0);
     let dx = (enemy.x - vx * early - dream.hero.body.x) >> (TILE_BITS - 8);
     let dy = (enemy.y - dream.hero.body.y) >> (TILE_BITS - 8);
-    if rank < SLOTS {
-        let from = AT_SLOTS + index_of(rank) * PER_SLOT;
-        let own = &mut values[from..from + PER_SLOT];
-        own[0] = nearness_of(scratch, dream, index) * 2;
-        own[1] = (dx / 3).clamp(-4 * ONE, 4 * ONE);
-        own[2] = (dy / 2).clamp(-3 * ONE, 3 * ONE);
-        own[3] = dx.clamp(-2 * ONE, 2 * ONE) / 2;
-        own[4] = per_look(guide, vx) * 2;
-        own[5] = per_look(guide, enemy.vy) * (1 + 4 * planted);
-        own[6] = ONE * (1 - kind.stompable);
-        own[7] = (kind.height >> (TILE_BITS - 8)).min(4 * ONE) + ONE * bit(kind.hop != 0);
-        own[8] = planted * (ONE + 2 * ONE * enemy.timer.clamp(0, kind.wait) / kind.wait.max(1));
-    }
+    own[0] = nearness_of(scratch, dream, index) * 2;
+    own[1] = (dx / 3).clamp(-4 * ONE, 4 * ONE);
+    own[2] = (dy / 2).clamp(-3 * ONE, 3 * ONE);
+    own[3] = dx.clamp(-2 * ONE, 2 * ONE) / 2;
+    own[4] = per_look(guide, vx) * 2;
+    own[5] = per_look(guide, enemy.vy) * (1 + 4 * planted);
+    own[6] = ONE * (1 - kind.stompable);
+    own[7] = (kind.height >> (TILE_BITS - 8)).min(4 * ONE) + ONE * bit(kind.hop != 0);
+    own[8] = planted * (ONE + 2 * ONE * enemy.timer.clamp(0, kind.wait) / kind.wait.max(1));
 }
 
 /// A speed in tiles a look, as an input.
