@@ -1,14 +1,26 @@
 //! The command line: a thin layer over the library crates.
 
+mod calibrate;
+mod diff;
+mod fit;
+mod generate;
+mod init;
 mod options;
 mod output;
 mod patrol;
+mod play;
+mod progression;
 mod rank;
 mod replay;
 mod report;
+mod schema;
+mod screen;
+mod suite;
 mod train;
+mod watch;
 
 pub use output::write_study;
+pub use screen::paint_play;
 
 use clap::{Parser, Subcommand};
 use miette::{IntoDiagnostic, Result};
@@ -29,6 +41,22 @@ struct Cli {
 enum Command {
     /// Rank platformer levels by difficulty, and show where each is hard
     Rank(rank::Rank),
+    /// Write a seta.toml with Seta's guesses about your levels, and draw them as it reads them
+    Init(init::Init),
+    /// Find your game's physics from a recording of buttons and positions
+    Fit(fit::Fit),
+    /// Play a level with the keyboard
+    Play(play::Play),
+    /// Show difficulty in the order of play, with spikes, dips, plateaus and a better order
+    Progression(progression::Progress),
+    /// Say what an edit did to a level's difficulty, and where
+    Diff(diff::Diff),
+    /// Fit the mix of skills to your players' attempts and clears, and predict clear rates
+    Calibrate(calibrate::Calibrate),
+    /// Check design goals, with exit code 1 if one fails
+    Test(suite::Test),
+    /// Evolve levels toward a difficulty, a curve or other goals
+    Generate(generate::Generate),
     /// Compare the patrols of a site, and show where and when each one leaks
     Patrol(patrol::Patrol),
     /// Train a player by PPO, with checkpoints and learning curves
@@ -37,9 +65,12 @@ enum Command {
     Replay(replay::Replay),
     /// Draw the report, plots and tables again from a stored result
     Report(report::Report),
+    /// Print the JSON Schema of a kind of file, for an editor to check it by
+    Schema(schema::Schema),
 }
 
-/// The exit code for bad input or usage.
+/// The exit codes for a design goal that failed, and for bad input or usage.
+const GOAL_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 /// Does what the arguments say, the program's name first, and gives the exit code. A process may
@@ -57,6 +88,15 @@ fn run(Cli { command, common }: Cli) -> Result<u8> {
     output::stop_cleanly_on_interrupt()?;
     match command {
         Command::Rank(rank) => rank.run(&common),
+        Command::Init(init) => init.run(&common),
+        Command::Fit(fit) => fit.run(&common),
+        Command::Play(play) => play.run(&common),
+        Command::Progression(progression) => progression.run(&common),
+        Command::Diff(diff) => diff.run(&common),
+        Command::Calibrate(calibrate) => calibrate.run(&common),
+        Command::Test(test) => test.run(&common),
+        Command::Generate(generate) => generate.run(&common),
+        Command::Schema(schema) => schema.run(),
         Command::Patrol(patrol) => patrol.run(&common),
         Command::Train(train) => train.run(&common),
         Command::Replay(replay) => replay.run(&common),

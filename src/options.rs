@@ -1,10 +1,11 @@
 //! Flags that several commands share.
 
+use crate::output;
 use clap::{Args, ValueEnum};
-use miette::{IntoDiagnostic, Result};
-use seta_envs::InputError;
-use seta_envs::platformer::{self, Legend, Physics};
+use miette::{IntoDiagnostic, Result, bail, miette};
+use seta_envs::platformer::{Choices, Project, Reader};
 use seta_experiments::Device;
+use seta_experiments::rank::{Files, Ranking, Settings, Who, rank};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -48,27 +49,142 @@ impl Common {
     pub fn out(&self) -> &Path {
         self.out.as_deref().unwrap_or(Path::new("results"))
     }
+
+    pub fn cache(&self) -> PathBuf {
+        self.out().join(".cache")
+    }
 }
 
 #[derive(Args)]
 pub struct World {
-    /// What the characters of a level mean: `default` (also called `mario`), or a TOML file
-    #[arg(long, value_name = "NAME|FILE", default_value = "default")]
-    pub legend: PathBuf,
+    /// What the characters of a text level mean: `default`, `full`, `iv4xr`, a TOML file, or a JSON
+    /// legend of the VGLC
+    #[arg(long, value_name = "NAME|FILE")]
+    legend: Option<PathBuf>,
 
-    /// How things move: `default` (also called `mario`), or a TOML file with what differs from it
-    #[arg(long, value_name = "NAME|FILE", default_value = "default")]
-    pub physics: PathBuf,
+    /// How things move: `default` (also called `mario`), `plain`, `agile`, `iv4xr`, or a TOML file
+    #[arg(long, value_name = "NAME|FILE")]
+    physics: Option<PathBuf>,
+
+    /// The seta.toml to use [default: the nearest in each level's folder or above]
+    #[arg(long, value_name = "FILE")]
+    project: Option<PathBuf>,
 }
 
 impl World {
-    pub fn is_default(&self) -> bool {
-        [&self.physics, &self.legend]
-            .iter()
-            .all(|name| name.as_os_str() == "default")
+    pub fn choices(&self) -> Choices {
+        Choices {
+            physics: self.physics.clone(),
+            legend: self.legend.clone(),
+            project: self.project.clone(),
+        }
     }
 
-    pub fn load(&self) -> Result<(Physics, Legend), InputError> {
-        platformer::load(&self.physics, &self.legend)
+    pub fn reader(&self) -> Result<Reader> {
+        Reader::new(self.choices()).into_diagnostic()
     }
+
+    /// The chosen seta.toml, or else that of the current folder.
+    pub fn project(&self) -> Result<Option<Project>> {
+        let here = Some(Path::new(Project::FILE)).filter(|file| file.is_file());
+        self.project
+            .as_deref()
+            .or(here)
+            .map(Project::read)
+            .transpose()
+            .into_diagnostic()
+    }
+
+    /// Those that are given, or else the project's.
+    pub fn paths(&self, given: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let paths = match given {
+            [] => self
+                .project()?
+                .map(|project| project.levels)
+                .unwrap_or_default(),
+            given => given.to_vec(),
+        };
+        if paths.is_empty() {
+            bail!(
+                "name a level or a folder; `seta init PATH` writes a seta.toml that names them for you"
+            );
+        }
+        Ok(paths)
+    }
+
+    pub fn files(&self, given: &[PathBuf], reader: &Reader) -> Result<Files> {
+        let files = Files::find(&self.paths(given)?, reader).into_diagnostic()?;
+        for path in &files.skipped {
+            output::tell(
+                "skipped",
+                &format!("{} is prose, not a level", path.display()),
+            );
+        }
+        Ok(files)
+    }
+}
+
+/// How levels are measured.
+#[derive(Args)]
+pub struct Sampling {
+    /// Who plays: `general`, a network for any level; `planner`, which plans each move; `ppo`, a
+    /// network trained on each level; `replay`, which plays one solution open-loop; or weights
+    /// from `seta train`
+    #[arg(long, value_name = "NAME|FILE", default_value_t)]
+    pub player: Who,
+
+    /// Stop sampling a level when its interval is within this share of its difficulty [default: 0.05]
+    #[arg(long, value_name = "SHARE")]
+    precision: Option<f64>,
+
+    /// Play at most this many episodes for a level's difficulty, whatever they cost [default: up
+    /// to 16384, within a budget of steps]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    episodes: Option<u32>,
+
+    /// Keep each level's result in the results folder, and reuse it while nothing has changed
+    #[arg(long)]
+    cache: bool,
+}
+
+impl Sampling {
+    pub fn settings(&self, common: &Common) -> Result<Settings> {
+        let mut settings = Settings {
+            seed: common.seed,
+            player: self.player.clone(),
+            cache: self.cache.then(|| common.cache()),
+            ..Settings::default()
+        };
+        settings
+            .sample(self.precision, self.episodes)
+            .map_err(|error| miette!("--{error}"))?;
+        Ok(settings)
+    }
+}
+
+/// Ranks the files under a progress bar.
+pub fn measure(
+    files: &Files,
+    reader: &Reader,
+    settings: &Settings,
+    common: &Common,
+) -> Result<Ranking> {
+    let device = common.device()?;
+    // Better to learn now than after the work that the result cannot be saved.
+    output::check_writable(common.out())?;
+    let bar = output::progress_bar(files.levels.len(), "{pos}/{len} files")?;
+    let ranking = rank(files, reader, settings, &device, || bar.inc(1));
+    bar.finish_and_clear();
+    for project in reader.setups().iter().map(|setup| &setup.project) {
+        for key in project.idle_keys(&files.levels) {
+            output::tell(
+                "note",
+                &format!(
+                    "{}: [level.{key:?}] names no file, so it does nothing",
+                    project.file.display()
+                ),
+            );
+        }
+    }
+    ranking.into_diagnostic()
 }

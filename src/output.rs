@@ -1,10 +1,13 @@
 //! What reaches the terminal and the disk.
 
+use crate::BAD_INPUT;
 use crate::options::Common;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use miette::{IntoDiagnostic, Result};
-use seta_core::Study;
+use miette::{IntoDiagnostic, Result, miette};
+use serde_json::Value;
+use seta_core::{Record, Status, Study};
 use seta_experiments::store::{self, RunFolder};
+use seta_reports::{Summary, Table};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -70,23 +73,118 @@ pub fn write_study(study: &Study, folder: &Path) -> Result<()> {
     seta_reports::write_all(study, folder).into_diagnostic()
 }
 
+/// Writes into a folder that `save` has made the files that `write` writes, each at one stroke.
+pub fn save_again(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let _writing = WRITING.lock();
+    let fresh = RunFolder::begin(folder, "update").into_diagnostic()?;
+    write(fresh.path())?;
+    for entry in std::fs::read_dir(fresh.path()).into_diagnostic()? {
+        let entry = entry.into_diagnostic()?;
+        std::fs::rename(entry.path(), folder.join(entry.file_name())).into_diagnostic()?;
+    }
+    Ok(())
+}
+
+/// Writes a file, and the folders that it is in.
+pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    let written = folder.and_then(|()| std::fs::write(path, content));
+    written.map_err(|error| miette!("cannot write {}: {error}", path.display()))
+}
+
+/// A study in a folder of its own, inside that of an answer.
+pub fn write_study_within(study: &Study, folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).into_diagnostic()?;
+    write_study(study, folder)
+}
+
+/// What a command has found that is no ranking.
+pub struct Answer {
+    pub summary: Summary,
+    pub document: Value,
+    /// For the terminal, above the summary's lead.
+    pub tables: Vec<Table>,
+}
+
+impl Answer {
+    /// Saves it along with whatever `more` writes, and prints it even if that fails.
+    pub fn give(
+        self,
+        label: &str,
+        common: &Common,
+        more: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let saved = save(common.out(), label, |folder| {
+            write(
+                &folder.join("report.html"),
+                self.summary.html().map_err(|error| miette!("{error}"))?,
+            )?;
+            write(
+                &folder.join("results.json"),
+                format!("{:#}\n", self.document),
+            )?;
+            more(folder)
+        });
+        let tables = self
+            .tables
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+            .map(|table| laid_out(table) + "\n");
+        let text = tables
+            .chain([seta_reports::printable(&self.summary.lead), "\n".to_owned()])
+            .collect::<String>();
+        conclude(self.document, &text, saved.as_deref().ok(), common)?;
+        saved
+    }
+}
+
 /// Prints a study as JSON or as a table, and says where its files are.
 pub fn show(study: &Study, folder: Option<&Path>, common: &Common) -> Result<()> {
+    match common.json {
+        true => conclude(seta_reports::json(study), "", folder, common),
+        false => conclude(
+            Value::Null,
+            &laid_out(seta_reports::table(study)),
+            folder,
+            common,
+        ),
+    }
+}
+
+fn conclude(mut document: Value, text: &str, folder: Option<&Path>, common: &Common) -> Result<()> {
     if common.json {
-        let mut document = seta_reports::json(study);
         document["folder"] = folder.map(|folder| folder.display().to_string()).into();
         print(&format!("{document}\n"))?;
     } else {
-        let cells = seta_reports::table(study);
-        let mut table = comfy_table::Table::new();
-        table.load_style(comfy_table::presets::NOTHING);
-        table.set_header(cells.header).add_rows(cells.rows);
-        print(&format!("{}\n", table.trim_fmt()))?;
+        print(text)?;
     }
     if let Some(folder) = folder {
         tell("report", &folder.join("report.html").display().to_string());
     }
     Ok(())
+}
+
+fn laid_out(cells: Table) -> String {
+    let mut table = comfy_table::Table::new();
+    table.load_style(comfy_table::presets::NOTHING);
+    table.set_header(cells.header).add_rows(cells.rows);
+    format!("{}\n", table.trim_fmt())
+}
+
+/// Tells the notes of levels, and gives the exit code that they call for.
+pub fn tell_notes<'a>(records: impl IntoIterator<Item = &'a Record>) -> u8 {
+    let mut code = 0;
+    for record in records {
+        for note in &record.notes {
+            if record.status == Status::Invalid {
+                tell("error", note);
+                code = BAD_INPUT;
+            } else {
+                tell("note", &format!("{}: {note}", record.name));
+            }
+        }
+    }
+    code
 }
 
 /// Writes to standard output. A reader that has seen enough is no error.

@@ -1,47 +1,44 @@
 //! `seta rank`
 
-use crate::options::{Common, World};
-use crate::{BAD_INPUT, output};
+use crate::options::{Common, Sampling, World, measure};
+use crate::{output, watch};
 use clap::{Args, ValueEnum};
-use miette::{IntoDiagnostic, Result, bail};
-use seta_core::Status;
-use seta_experiments::rank::{Files, Settings, Who, rank};
-use seta_indicators::{Curves, Difficulty};
+use miette::{IntoDiagnostic, Result, bail, miette};
+use seta_experiments::calibrate;
+use seta_experiments::rank::{Settings, Who};
+use seta_indicators::Curves;
+use seta_indicators::calibration::Calibration;
 use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Rank {
-    /// Level files, or folders to search for .txt and .lvl files
-    #[arg(required = true, value_name = "PATH")]
+    /// Text levels, Tiled maps, LDtk projects, or folders of them [default: those of ./seta.toml]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
     world: World,
 
-    /// Who plays: `general`, a network for any level; `planner`, which plans each move; `ppo`, a
-    /// network trained on each level; `replay`, which plays one solution open-loop; or weights
-    /// from `seta train`
-    #[arg(long, value_name = "NAME|FILE", default_value_t)]
-    player: Who,
+    #[command(flatten)]
+    sampling: Sampling,
 
     /// What to rank by: the difficulty, the tolerance of an error, the clear rate of a skill, or
     /// the steps to learn
     #[arg(long, value_enum, default_value_t = By::Difficulty)]
     by: By,
 
-    /// How finely to measure curves, tolerances, and the novice and expert [default: coarse, or
-    /// fine when ranking by one of them]
+    /// How finely to measure curves, tolerances, and the novice and expert [default: coarse; fine
+    /// when ranking by one of them, and else off with --watch]
     #[arg(long, value_enum)]
     curves: Option<CurvesName>,
 
-    /// Stop sampling a level when its interval is within this share of its difficulty
-    #[arg(long, value_name = "SHARE", default_value_t = Difficulty::default().precision)]
-    precision: f64,
+    /// A file from `seta calibrate`, which adds the clear rate of your own players
+    #[arg(long, value_name = "FILE")]
+    calibration: Option<PathBuf>,
 
-    /// Play at most this many episodes for a level's difficulty, whatever they cost [default: up
-    /// to 16384, within a budget of steps]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
-    episodes: Option<u32>,
+    /// Keep running, and rank again whenever a level is saved; unchanged ones come from the cache
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -53,6 +50,10 @@ enum By {
     Novice,
     Regular,
     Expert,
+    /// The deaths before a clear, going on from checkpoints
+    Deaths,
+    /// The clear rate that `--calibration` predicts
+    People,
     /// The steps that `--player ppo` took to learn it
     Learning,
 }
@@ -66,34 +67,14 @@ enum CurvesName {
 
 impl Rank {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let settings = self.settings(common.seed)?;
-        let files = Files::find(&self.paths, &settings.legend).into_diagnostic()?;
-        for path in &files.skipped {
-            output::tell(
-                "skipped",
-                &format!("{} is prose, not a level", path.display()),
-            );
+        let settings = self.settings(common)?;
+        if self.watch {
+            return watch::run(&self.paths, &self.world, settings, common);
         }
-        let device = common.device()?;
-        // Better to learn now than after the work that the result cannot be saved.
-        output::check_writable(common.out())?;
-
-        let bar = output::progress_bar(files.levels.len(), "{pos}/{len} levels")?;
-        let study = rank(&files, &settings, &device, || bar.inc(1));
-        bar.finish_and_clear();
-        let study = study.into_diagnostic()?;
-
-        let mut code = 0;
-        for record in &study.records {
-            for note in &record.notes {
-                if record.status == Status::Invalid {
-                    output::tell("error", note);
-                    code = BAD_INPUT;
-                } else {
-                    output::tell("note", &format!("{}: {note}", record.name));
-                }
-            }
-        }
+        let reader = self.world.reader()?;
+        let files = self.world.files(&self.paths, &reader)?;
+        let study = measure(&files, &reader, &settings, common)?.study;
+        let code = output::tell_notes(&study.records);
         let saved = output::save(common.out(), "rank", |folder| {
             output::write_study(&study, folder)
         });
@@ -102,8 +83,12 @@ impl Rank {
         saved.map(|_| code)
     }
 
-    fn settings(&self, seed: u64) -> Result<Settings> {
-        let (physics, legend) = self.world.load().into_diagnostic()?;
+    fn settings(&self, common: &Common) -> Result<Settings> {
+        let mut settings = self.sampling.settings(common)?;
+        let calibration = self.calibration.as_deref().map(calibrate::read).transpose();
+        settings
+            .calibrate(calibration.into_diagnostic()?)
+            .into_diagnostic()?;
         let by = match self.by {
             By::Difficulty => "difficulty",
             By::Timing => "tolerance.timing",
@@ -112,38 +97,27 @@ impl Rank {
             By::Novice => "clear_rate.novice",
             By::Regular => "clear_rate.regular",
             By::Expert => "clear_rate.expert",
-            By::Learning if self.player == Who::Ppo => "steps_to_learn",
-            By::Learning => bail!("only --player ppo learns a level"),
+            By::Deaths => "deaths",
+            By::People if self.calibration.is_some() => Calibration::READING,
+            By::People => return Err(miette!("only a --calibration predicts what people do")),
+            By::Learning if settings.player == Who::Ppo => "steps_to_learn",
+            By::Learning => return Err(miette!("only --player ppo learns a level")),
         };
         let curves = match (self.curves, self.by) {
             (Some(CurvesName::Off), By::Timing | By::Delay | By::Noise) => {
-                bail!("a tolerance needs its curve; leave out --curves off")
+                bail!("a tolerance needs its curve; leave out --curves off");
             }
             (Some(CurvesName::Off), _) => Curves::Off,
-            (Some(CurvesName::Coarse), _) | (None, By::Difficulty | By::Regular | By::Learning) => {
+            (None, By::Difficulty | By::Regular | By::Deaths) if self.watch => Curves::Off,
+            (Some(CurvesName::Coarse), _)
+            | (None, By::Difficulty | By::Regular | By::Learning | By::Deaths | By::People) => {
                 Curves::Coarse
             }
             (Some(CurvesName::Fine) | None, _) => Curves::Fine,
         };
-        if !(0.0..=1.0).contains(&self.precision) {
-            bail!("--precision is {}; it must be from 0 to 1", self.precision);
-        }
-        let mut metric = Difficulty {
-            precision: self.precision,
-            curves,
-            ..Difficulty::default()
-        };
-        if let Some(episodes) = self.episodes {
-            metric.episodes = episodes as usize;
-            metric.thrifty = false;
-        }
-        Ok(Settings {
-            seed,
-            physics: physics.into(),
-            legend,
-            player: self.player.clone(),
-            metric,
-            by: by.to_owned(),
-        })
+        settings.metric.curves = curves;
+        settings.metric.deaths = matches!(self.by, By::Deaths);
+        settings.by = by.to_owned();
+        Ok(settings)
     }
 }

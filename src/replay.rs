@@ -6,8 +6,8 @@ use clap::Args;
 use miette::{IntoDiagnostic, Result, bail};
 use serde_json::json;
 use seta_agents::platformer::{Verdict, solve};
-use seta_envs::platformer::{Level, Stage, parse_inputs};
-use seta_envs::{InputError, read_text};
+use seta_envs::platformer::{Frame, Stage, parse_inputs};
+use seta_envs::read_text;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -25,7 +25,7 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let stage = self.stage().into_diagnostic()?;
+        let stage = self.world.reader()?.one(&self.level).into_diagnostic()?;
         let inputs = if let Some(path) = &self.inputs {
             let (_, text) = read_text(path).into_diagnostic()?;
             parse_inputs(&path.display().to_string(), &text).into_diagnostic()?
@@ -46,11 +46,7 @@ impl Replay {
             );
         }
 
-        let mut table = csv::Writer::from_writer(Vec::new());
-        for frame in &frames {
-            table.serialize(frame).into_diagnostic()?;
-        }
-        let table = String::from_utf8(table.into_inner().into_diagnostic()?).into_diagnostic()?;
+        let table = as_csv(&frames)?;
         if let Some(parent) = &common.out {
             let folder = output::save(parent, "replay", |folder| {
                 std::fs::write(folder.join("frames.csv"), &table).into_diagnostic()
@@ -67,11 +63,13 @@ impl Replay {
         }
         Ok(0)
     }
+}
 
-    fn stage(&self) -> Result<Stage, InputError> {
-        let (physics, legend) = self.world.load()?;
-        let (_, text) = read_text(&self.level)?;
-        let level = Level::parse(&self.level.display().to_string(), &text, &legend)?;
-        Ok(Stage::new(level, physics.into()))
+/// What `--inputs` and `seta fit` read.
+pub fn as_csv(frames: &[Frame]) -> Result<String> {
+    let mut table = csv::Writer::from_writer(Vec::new());
+    for frame in frames {
+        table.serialize(frame).into_diagnostic()?;
     }
+    String::from_utf8(table.into_inner().into_diagnostic()?).into_diagnostic()
 }

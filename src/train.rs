@@ -127,12 +127,13 @@ impl Train {
             path.extension()
                 .is_some_and(|end| end.eq_ignore_ascii_case("toml"))
         };
+        let plain = self.world.choices() == Default::default();
         let scenario = match (&self.resume, &self.gym, &self.paths[..]) {
-            (Some(_), ..) | (_, Some(_), _) | (.., []) if !self.world.is_default() => None,
+            (Some(_), ..) | (_, Some(_), _) | (.., []) if !plain => None,
             (Some(folder), ..) => return Training::resume(folder, device),
             (_, Some(name), _) => Some(Scenario::Gym(name.clone())),
             (.., []) => Some(Scenario::General),
-            (.., [path]) if is_site(path) => self.world.is_default().then(|| Scenario::Site {
+            (.., [path]) if is_site(path) => plain.then(|| Scenario::Site {
                 path: path.clone(),
                 patrol: self.patrol.clone(),
             }),
@@ -143,12 +144,11 @@ impl Train {
             }
             (.., paths) => Some(Scenario::Levels {
                 paths: paths.to_vec(),
-                physics: self.world.physics.clone(),
-                legend: self.world.legend.clone(),
+                choices: self.world.choices(),
             }),
         };
         let scenario = scenario.ok_or(RunError(
-            "--physics and --legend go only with levels that you name".into(),
+            "--physics, --legend and --project go only with levels that you name".into(),
         ))?;
         let mut arena = scenario.open()?;
         arena.settings = tuned(&arena.settings, self.settings.as_deref(), &self.flags)?;

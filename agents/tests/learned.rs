@@ -153,8 +153,7 @@ fn practice_pays_for_progress_and_fails_those_who_wait() {
 /// An arc then lasts longer than enemies can be foreseen.
 #[test]
 fn practice_works_at_the_highest_tick_rate() {
-    let physics =
-        Physics::parse("fast", "ticks_per_second = 120\n[player]\ngravity = 0.3").unwrap();
+    let physics = Physics::parse("fast", "frame_rate = 120\n[jump]\nfall_gravity = 600").unwrap();
     let text = "-\n".repeat(12) + "-M--------K--g--------------F\n" + &"X".repeat(29);
     let level = Level::parse("hoppers", &text, &Legend::default()).unwrap();
     let stage = Stage::new(level, physics.into());

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use seta_agents::platformer::{Crew, Player, Solved, Verdict, solve};
 use seta_core::{BLOCK, Behaviour, ErrorKind, Errors, Population, Skill, Stream, Trial};
-use seta_envs::platformer::{Legend, Level, Physics, Stage};
+use seta_envs::platformer::{Legend, Level, Physics, Stage, generate_text};
 
 /// Twelve rows of sky over these.
 fn stage(rows: &[&str]) -> Stage {
@@ -124,9 +124,9 @@ fn each_error_alone_fells_each_player() {
 
 #[test]
 fn the_planner_plays_under_a_physics_of_ones_own() {
-    let physics = "tile = 32\nticks_per_second = 60\n[player]\nhalf_width = 12\nheight = 44\n\
-                   large_height = 60\nwalk = 0.4\nrun = 0.7\nstandstill = 0.3\ndrag_x = 0.9\n\
-                   drag_y = 1\ngravity = 0.8\njump_speed = 2.2\njump_ticks = 5";
+    let physics = "tile = 32\nframe_rate = 60\nplayer = { width = 24, height = 44 }\n\
+                   run = { speed = 420, walk_speed = 240, acceleration = 2520, drag = 6.3 }\n\
+                   jump = { height = 120, time_to_apex = 0.3 }";
     let text =
         "-\n".repeat(9) + "-M---------------X---------------F\nXXXXXXXXX---XXXXXXXXXX----XXXXXXXX";
     let level = Level::parse("a", &text, &Legend::default()).unwrap();
@@ -135,6 +135,173 @@ fn the_planner_plays_under_a_physics_of_ones_own() {
     assert!(!crew.plays_by_heart());
     let failures = |skill: Skill| crew.block(trial(skill.errors())).unwrap().failures.len();
     assert!(failures(Skill::Expert) < failures(Skill::Novice));
+}
+
+/// For each mechanic, a physics and a level in the legend `full` that cannot be cleared without it.
+const MECHANICS: [(&str, &str, &str); 10] = [
+    (
+        "ladder",
+        "plain",
+        "XXXXXXXXXX X-F------X XXXXXXXHXX X------H-X X------H-X X------H-X X------H-X X-M-^--H-X XXXXXXXXXX",
+    ),
+    (
+        "ladder down",
+        "plain",
+        "XXXXXXXXXX X-M------X XXXXXXXHXX X------H-X X------H-X X-F----H-X XXXXXXXXXX",
+    ),
+    (
+        "slopes",
+        "plain",
+        r"XXXXXXXXXXXXXXX -------------F- -------/XXXXXXX ------/XXXXXXXX M-/\g/XXXXXXXXX XXXXXXXXXXXXXXX",
+    ),
+    (
+        "spring",
+        "default",
+        "--------F ------XXX ------XXX ------XXX ------XXX ------XXX M--J--XXX XXXXXXXXX",
+    ),
+    (
+        "ferry",
+        "plain",
+        "- M-------------------------F XXXX===================XXXX",
+    ),
+    (
+        "elevator",
+        "default",
+        "---------F -----=-XXX -----=-XXX -----=-XXX -----=-XXX -----=-XXX -----=-XXX M----=-XXX XXX--=-XXX XXX----XXX",
+    ),
+    (
+        "key",
+        "plain",
+        "XXXXXXXXXXXXXXXXXXXX X--------------X---X X--------------X---X X+----P--M-----&-F-X XXX~~XXXXXXXXXXXXXXX",
+    ),
+    (
+        "upward",
+        "plain",
+        "--F----- -%%%---- - - ----%%%- - - -%%%---- - --M----- XXXXXXXX",
+    ),
+    (
+        "wall jump",
+        "agile",
+        "------F XX---XX XX---XX XX---XX XX---XX XX---XX XX---XX XX---XX XX---XX M----XX XXXXXXX",
+    ),
+    (
+        "double jump and dash",
+        "agile",
+        "- M----------------------F XXXXXX--------------XXXX",
+    ),
+];
+
+fn mechanic((_, physics, rows): (&str, &str, &str)) -> Stage {
+    let physics = Physics::parse("p", &format!("like = '{physics}'")).unwrap();
+    let legend = Legend::load("full".as_ref(), "".as_ref(), &physics).unwrap();
+    Stage::new(
+        Level::parse("a", &rows.replace(' ', "\n"), &legend).unwrap(),
+        physics.into(),
+    )
+}
+
+/// −ln of the regular player's clear rate, and its deviation.
+fn hazard(crew: &Crew, blocks: u64) -> (f64, f64) {
+    let play = |block| {
+        crew.block(Trial::new(Skill::Regular.errors(), Stream::new(block)))
+            .unwrap()
+            .survivors
+    };
+    let tallies: Vec<_> = (0..blocks).map(play).collect();
+    let started = (blocks * BLOCK as u64) as f64;
+    let survivors = (0..tallies[0].len()).map(|stretch| {
+        tallies
+            .iter()
+            .map(|tally| f64::from(tally[stretch]))
+            .sum::<f64>()
+            .max(0.5)
+    });
+    let (sum, variance) = survivors.fold((0.0, 0.0), |(sum, variance), alive| {
+        (
+            sum + (started / alive).ln(),
+            variance + 1.0 / alive - 1.0 / started,
+        )
+    });
+    (sum, f64::sqrt(variance))
+}
+
+#[test]
+fn the_planner_masters_every_mechanic_by_its_own_moves() {
+    for case in MECHANICS {
+        let crew = crew(Player::Planner, mechanic(case));
+        let (hazard, _) = hazard(&crew, 2);
+        assert!(
+            !crew.plays_by_heart() && hazard < 0.6,
+            "{}: {hazard}",
+            case.0
+        );
+    }
+}
+
+#[test]
+fn a_door_whose_key_is_behind_it_is_proof_enough() {
+    let shut = mechanic(("", "agile", "XXXXXXXXX XM-&-+-FX XXXXXXXXX"));
+    assert_eq!(solve(&shut).verdict, Verdict::Unsolvable);
+}
+
+#[test]
+fn coyote_time_makes_no_level_harder() {
+    let hops = "-\n".repeat(6)
+        + "-M--------------g-------------------F\nXXXXXXX----XX--XXXXXX-----XXX----XXXX";
+    let generated = (0..12).map(|number| generate_text(Stream::new(number)));
+    let mut gain = 0.0;
+    for (text, like) in generated
+        .map(|text| (text, "default"))
+        .chain([(hops.clone(), "default"), (hops, "plain")])
+    {
+        let [without, with] = [0.0, 0.1].map(|time| {
+            let physics =
+                Physics::parse("p", &format!("like = '{like}'\njump.coyote_time = {time}"))
+                    .unwrap();
+            Stage::new(
+                Level::parse("a", &text, &Legend::default()).unwrap(),
+                physics.into(),
+            )
+        });
+        if solve(&without).verdict == Verdict::Solved {
+            let [(without, one), (with, other)] =
+                [without, with].map(|stage| hazard(&crew(Player::Planner, stage), 8));
+            assert!(
+                with - without <= 1.96 * (one + other),
+                "{with} against {without}:\n{text}"
+            );
+            gain += without - with;
+        }
+    }
+    assert!(gain > 0.3, "{gain}");
+}
+
+#[cfg(feature = "gpu")]
+#[test]
+fn the_gpu_plays_every_mechanic_as_the_cpu_does() {
+    let tracked = Physics::parse(
+        "p",
+        "like = 'plain'\nplayer.hit_points = 2\nsprites.goomba.path = [[0, -40], [30, -40]]",
+    )
+    .unwrap();
+    let tracked = Stage::new(
+        Level::parse("a", "-\n-\nM----g----F\nXXXXXXXXXXX", &Legend::default()).unwrap(),
+        tracked.into(),
+    );
+    let stages = MECHANICS.map(mechanic).into_iter().chain([tracked]);
+    let crews: Vec<_> = stages.map(|stage| crew(Player::Planner, stage)).collect();
+    let jobs: Vec<_> = crews
+        .iter()
+        .map(|crew| (crew, trial(Skill::Novice.errors())))
+        .collect();
+    let expected: Vec<_> = jobs
+        .iter()
+        .map(|(crew, trial)| crew.block(*trial))
+        .collect();
+    assert_eq!(
+        seta_agents::gpu::Gpu::open().unwrap().play(&jobs).unwrap(),
+        expected
+    );
 }
 
 #[cfg(feature = "gpu")]

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use seta_agents::platformer::{Player, Solved, Verdict, solve};
 use seta_core::stats::kendall_tau;
 use seta_core::{BLOCK, Behaviour, ErrorKind, Errors, Population, Stream, Trial};
-use seta_envs::platformer::{Legend, Stage};
+use seta_envs::platformer::{Reader, Stage};
 use seta_experiments::rank::Files;
 use std::collections::HashMap;
 use std::path::Path;
@@ -51,7 +51,7 @@ fn seeds(mario: &Path) {
 
 /// How the planner fares with no errors, and with errors too small to matter to a person.
 fn clumsiness(arena: &Path) {
-    let files = Files::find(&[arena.to_owned()], &Legend::default()).unwrap();
+    let files = Files::find(&[arena.to_owned()], &Reader::default()).unwrap();
     let play = |path: &std::path::PathBuf| {
         let stage: Stage = std::fs::read_to_string(path).unwrap().parse().unwrap();
         let search = solve(&stage);

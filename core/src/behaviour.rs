@@ -41,6 +41,11 @@ pub trait Population: Send + Sync {
         self.members()
     }
 
+    /// The stretches from whose start an agent that fails goes on, other than the first.
+    fn checkpoints(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// Plays one block of episodes, with splitting.
     fn block(&self, trial: Trial) -> Result<Tally, RunError>;
 

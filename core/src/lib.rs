@@ -25,7 +25,7 @@ pub use behaviour::{Agent, Behaviour, Population, RunError, Trial, Watch};
 pub use env::{Action, Ending, Env, Space, Step};
 pub use errors::{ErrorKind, Errors, Skill};
 pub use frame::{Affine, Frame};
-pub use goal::{Goal, Verdict, Within};
+pub use goal::{Change, Condition, Finding, Goal, Rule, Verdict};
 pub use metric::{Measurement, Metric, measure, measure_with};
 pub use picture::{Look, Picture, Shape};
 pub use random::Stream;

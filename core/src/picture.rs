@@ -42,10 +42,21 @@ pub enum Shape {
     Creature,
     /// A pointed body. In a cell, it marks where an actor starts.
     Spike,
+    /// Two rails and their rungs.
+    Ladder,
+    /// A row of points on the floor of a cell.
+    Thorns,
+    /// The lower half of a cell.
+    Slab,
+    /// A triangle that is high at the right, and one that is high at the left.
+    Rise,
+    Descent,
+    /// A ring with a bit.
+    Key,
 }
 
 impl Shape {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 14] = [
         Self::Blank,
         Self::Block,
         Self::Outline,
@@ -54,6 +65,12 @@ impl Shape {
         Self::Flag,
         Self::Creature,
         Self::Spike,
+        Self::Ladder,
+        Self::Thorns,
+        Self::Slab,
+        Self::Rise,
+        Self::Descent,
+        Self::Key,
     ];
 
     pub fn name(self) -> &'static str {
@@ -66,6 +83,12 @@ impl Shape {
             Self::Flag => "flag",
             Self::Creature => "creature",
             Self::Spike => "spike",
+            Self::Ladder => "ladder",
+            Self::Thorns => "thorns",
+            Self::Slab => "slab",
+            Self::Rise => "rise",
+            Self::Descent => "descent",
+            Self::Key => "key",
         }
     }
 }

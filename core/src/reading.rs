@@ -54,7 +54,7 @@ pub enum Value {
 }
 
 /// A number with its 95% interval.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Estimate {
     /// `None` when it lies beyond all that was tried; it is then more than `low`.
     pub value: Option<f64>,
@@ -71,6 +71,26 @@ impl Estimate {
             low: value,
             high: value,
         }
+    }
+
+    /// The value or, where there is none, the least that it can be.
+    pub fn least(&self) -> f64 {
+        self.value.unwrap_or(self.low)
+    }
+
+    /// By how much it exceeds another, which is taken to be independent of it.
+    pub fn minus(&self, other: &Self) -> Self {
+        let value = self.least() - other.least();
+        Self {
+            value: Some(value),
+            low: value - (self.least() - self.low).hypot(other.high - other.least()),
+            high: value + (self.high - self.least()).hypot(other.least() - other.low),
+        }
+    }
+
+    /// Whether its interval leaves out 0.
+    pub fn is_beyond_noise(&self) -> bool {
+        self.low > 0.0 || self.high < 0.0
     }
 }
 

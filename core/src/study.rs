@@ -1,6 +1,6 @@
 //! A finished study: all that is stored, and all that reports are drawn from.
 
-use crate::{Picture, Reading};
+use crate::{Estimate, Picture, Reading};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,6 +72,13 @@ pub struct Record {
     pub furthest: Option<[u32; 2]>,
     pub picture: Option<Picture>,
     pub readings: Vec<Reading>,
+}
+
+impl Record {
+    /// The estimate of a scalar reading.
+    pub fn estimate(&self, name: &str) -> Option<Estimate> {
+        Some(Reading::find(&self.readings, name)?.scalar()?.estimate)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

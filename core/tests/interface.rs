@@ -1,4 +1,4 @@
-//! Randomness, statistics, splitting and goals, against closed forms and published tables.
+//! Randomness, statistics and splitting, against closed forms and published tables.
 
 use proptest::prelude::*;
 use seta_core::random::{SIGMA, bell, draw, round_at_random};
@@ -64,40 +64,6 @@ fn measures_of_agreement_count_pairs() {
     );
     let with_a_tie = kendall_tau(&[1.0, 2.0, 3.0], &[1.0, 1.0, 2.0]);
     assert_eq!(with_a_tie, 2.0 / 6f64.sqrt());
-}
-
-#[test]
-fn a_goal_shows_the_episode_that_bears_out_its_verdict() {
-    let reading = |name: &str, value| Reading {
-        name: name.into(),
-        label: String::new(),
-        meaning: String::new(),
-        value,
-    };
-    let replay = |ending: &str| {
-        let mut trace = Trace::default();
-        trace.note(ending);
-        reading(ending, Value::Replay(trace))
-    };
-    let scalar = Scalar {
-        estimate: gamma_interval(2.0, 0.01, 0.001),
-        unit: String::new(),
-        harder: Harder::Higher,
-    };
-    let readings = [
-        reading("difficulty", Value::Scalar(scalar)),
-        replay("clear"),
-        replay("fall"),
-    ];
-    let judge = |reading: &str, range| {
-        let reading = reading.to_owned();
-        let verdict = Within { reading, range }.judge(&readings);
-        (verdict.passed, verdict.witness.and_then(Trace::ending))
-    };
-    assert_eq!(judge("difficulty", 1.0..=3.0), (true, Some("clear")));
-    assert_eq!(judge("difficulty", 0.0..=1.0), (false, Some("fall")));
-    assert_eq!(judge("difficulty", 3.0..=4.0), (false, Some("clear")));
-    assert_eq!(judge("other", 1.0..=3.0), (false, None));
 }
 
 proptest! {

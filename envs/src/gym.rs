@@ -10,6 +10,10 @@ use gym_rs::utils::custom::traits::Sample;
 use gym_rs::utils::renderer::RenderMode;
 use seta_core::{Action, Ending, Env, Space, Step, Stream};
 
+// Where SDL2 is linked statically, its crate leaves this one out.
+#[link(name = "SDL2_gfx")]
+unsafe extern "C" {}
+
 /// What counts as success. gym-rs itself only says that an episode is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {

@@ -4,6 +4,8 @@
 pub mod gym;
 pub mod patrol;
 pub mod platformer;
+mod sheet;
 mod text;
 
-pub use text::{InputError, from_toml, read_text};
+pub use sheet::{Row, Sheet};
+pub use text::{InputError, from_toml, read_text, sha256};

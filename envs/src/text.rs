@@ -1,5 +1,6 @@
 //! Reading users' text files, and saying what is wrong with them.
 
+use sha2::{Digest, Sha256};
 use std::fmt;
 use std::fs::File;
 use std::io::Read;
@@ -50,7 +51,11 @@ impl fmt::Display for InputError {
 /// A file's bytes, and its text with `\n` for every line end. UTF-8 is assumed unless a
 /// byte-order mark says otherwise; bytes that are no text become U+FFFD.
 pub fn read_text(path: &Path) -> Result<(Vec<u8>, String), InputError> {
-    let bytes = read_bytes(path, MAX_BYTES)?;
+    read_text_within(path, MAX_BYTES)
+}
+
+pub(crate) fn read_text_within(path: &Path, limit: u64) -> Result<(Vec<u8>, String), InputError> {
+    let bytes = read_bytes(path, limit)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     Ok((bytes, text))
@@ -69,7 +74,21 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError>
     Ok(bytes)
 }
 
+/// In hexadecimal.
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
 /// `file` names the text in an error, which has the line and column.
+pub fn from_json<T: serde::de::DeserializeOwned>(file: &str, text: &str) -> Result<T, InputError> {
+    serde_json::from_str(text).map_err(|error| {
+        let (message, line, column) = (error.to_string(), error.line(), error.column());
+        let message = message.trim_end_matches(&format!(" at line {line} column {column}"));
+        InputError::new(file, message).at(line.max(1), column.max(1))
+    })
+}
+
+/// The same for TOML.
 pub fn from_toml<T: serde::de::DeserializeOwned>(file: &str, text: &str) -> Result<T, InputError> {
     toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);

@@ -36,7 +36,7 @@ fn a_level_as_editors_save_it_is_the_clean_level() {
 #[test]
 fn a_fault_is_named_with_its_place() {
     let checkered = format!("{0}\n{1}\n", "X".repeat(200), "-".repeat(200)).repeat(100);
-    let cases: [(Vec<u8>, &str); 11] = [
+    let cases: [(Vec<u8>, &str); 10] = [
         (
             "---\n-é-\nXXX".into(),
             "a.txt:2:2: 'é' is not in the legend",
@@ -50,18 +50,14 @@ fn a_fault_is_named_with_its_place() {
             "a.txt:1:4097: over the limit of 4096 columns",
         ),
         (
-            "--\n".repeat(257).into(),
-            "a.txt:257:1: over the limit of 256 rows",
+            "--\n".repeat(1025).into(),
+            "a.txt:1025:1: over the limit of 1024 rows",
         ),
         (
             checkered.into(),
             "a.txt:169:164: over the limit of 16384 tiles",
         ),
         ("M-M-\nXXXX".into(), "a.txt:1:3: a second start"),
-        (
-            "F-M-\nXXXX".into(),
-            "a.txt:1:1: the exit must lie to the right",
-        ),
         (
             CLEAN.replace('\n', "\n\n").into(),
             "a.txt:2:1: every second line is blank",
@@ -111,8 +107,19 @@ fn a_legend_and_a_physics_of_ones_own_give_the_same_world_in_other_words() {
 fn a_bad_physics_or_legend_says_what_is_wrong() {
     let cases = [
         ("[player]\ngravity = = 3", "p.toml:2:11:"),
-        ("[player]\ngravety = 3", "gravety"),
-        ("[player]\nrun = 9", "player.run is 9"),
+        ("[jump]\nhieght = 3", "p.toml:2:1: unknown field `hieght`"),
+        ("[run]\nspeed = 900", "run.speed is 900"),
+        ("like = 'celeste'", "the presets are default"),
+        (
+            "jump = { height = 900, time_to_apex = 0.1 }",
+            "is impossible",
+        ),
+        ("jump = { height = -3 }", "jump.height is -3"),
+        ("jump = { time_to_apex = 0 }", "jump.time_to_apex is 0"),
+        (
+            "run = { speed = 300, acceleration = 400, drag = 5 }",
+            "reach only",
+        ),
         ("tile = nan", "tile is NaN"),
         ("[sprites.a]\nlike = 'a'", "runs in a circle"),
         ("[sprites.a]\nlike = 'b'", "no sprite"),
@@ -122,8 +129,8 @@ fn a_bad_physics_or_legend_says_what_is_wrong() {
         let message = Physics::parse("p.toml", text).unwrap_err().to_string();
         assert!(message.contains(expected), "{message}");
     }
-    let error = Legend::parse("l.toml", "x = 'lava'", &Physics::default()).unwrap_err();
-    assert!(error.to_string().contains("lava"), "{error}");
+    let error = Legend::parse("l.toml", "x = 'treacle'", &Physics::default()).unwrap_err();
+    assert!(error.to_string().contains("treacle"), "{error}");
 }
 
 #[test]

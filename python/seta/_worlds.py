@@ -16,10 +16,12 @@ DATA = Path(__file__).with_name("data")
 RENDER_MODES = ["rgb_array"]
 
 
-def platformer(level: AnyPath | None, legend: AnyPath, physics: AnyPath) -> Batch:
+def platformer(
+    level: AnyPath | None, legend: AnyPath | None, physics: AnyPath | None
+) -> Batch:
     level = DATA / "level.txt" if level is None else level
     paths = {"level": level, "legend": legend, "physics": physics}
-    texts = {name: os.fspath(path) for name, path in paths.items()}
+    texts = {name: os.fspath(path) for name, path in paths.items() if path is not None}
     return Batch(json.dumps({"world": "platformer", **texts}), 1)
 
 

@@ -50,13 +50,13 @@ class WorldEnv(gymnasium.Env[NDArray[np.float32], Any]):
 
 
 class PlatformerEnv(WorldEnv):
-    """`level` is a path, or the level's own text. `legend` and `physics` are TOML files."""
+    """`level` is a path, or the level's own text. The others are presets or files."""
 
     def __init__(
         self,
         level: AnyPath | None = None,
-        legend: AnyPath = "default",
-        physics: AnyPath = "default",
+        legend: AnyPath | None = None,
+        physics: AnyPath | None = None,
         render_mode: str | None = None,
     ) -> None:
         super().__init__(_worlds.platformer(level, legend, physics), render_mode)

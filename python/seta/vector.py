@@ -110,8 +110,8 @@ class PlatformerVectorEnv(WorldVectorEnv):
         self,
         num_envs: int = 1,
         level: AnyPath | None = None,
-        legend: AnyPath = "default",
-        physics: AnyPath = "default",
+        legend: AnyPath | None = None,
+        physics: AnyPath | None = None,
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     ) -> None:

@@ -3,8 +3,7 @@
 use serde::Deserialize;
 use seta_core::{Action, Env, Space, Step};
 use seta_envs::patrol::{self, Intrusion, SiteFile};
-use seta_envs::platformer::{self, Level, Platformer, Stage};
-use seta_envs::read_text;
+use seta_envs::platformer::{self, Choices, Platformer, Reader};
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
@@ -16,8 +15,8 @@ pub enum Scenario {
     Platformer {
         /// A path or, if it has several lines, the level itself.
         level: String,
-        legend: PathBuf,
-        physics: PathBuf,
+        #[serde(flatten)]
+        choices: Choices,
     },
     Patrol {
         site: PathBuf,
@@ -35,17 +34,12 @@ pub enum World {
 impl Scenario {
     pub fn load(&self) -> Result<World, Fault> {
         match self {
-            Self::Platformer {
-                level,
-                legend,
-                physics,
-            } => {
-                let (physics, legend) = platformer::load(physics, legend)?;
-                let level = match level.contains('\n') {
-                    true => Level::parse("level", level, &legend)?,
-                    false => Level::parse(level, &read_text(Path::new(level))?.1, &legend)?,
+            Self::Platformer { level, choices } => {
+                let reader = Reader::new(choices.clone())?;
+                let stage = match level.contains('\n') {
+                    true => reader.setup(Path::new(""))?.parse("level", level)?,
+                    false => reader.one(Path::new(level))?,
                 };
-                let stage = Stage::new(level, physics.into());
                 Ok(World::Platformer(Platformer::new(stage)))
             }
             // Threads of its own, since a forked child would wait for ever on the global pool's.

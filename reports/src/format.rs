@@ -1,7 +1,7 @@
 //! Numbers and phrases as people read them, the same in the terminal and on the page.
 
 use crate::readings;
-use seta_core::{Reading, Record, Scalar, Status, Subject};
+use seta_core::{Estimate, Reading, Record, Scalar, Status, Subject};
 
 /// `text` with U+FFFD for each character that would steer a terminal, turn the text around it
 /// backwards, or break XML.
@@ -45,6 +45,16 @@ pub fn estimate(scalar: &Scalar) -> String {
     }
 }
 
+/// The same for a bare estimate, whose interval may reach below 0.
+pub fn estimated(estimate: &Estimate, unit: &str) -> String {
+    let [low, high] = [estimate.low, estimate.high].map(|bound| number(bound, unit));
+    match (quantity(estimate.least(), unit), estimate.high.is_finite()) {
+        (value, true) if estimate.low.is_finite() => format!("{value} ({low} to {high})"),
+        (value, true) => format!("≤ {value}"),
+        (value, false) => format!("≥ {value}"),
+    }
+}
+
 pub fn quantity(value: f64, unit: &str) -> String {
     let number = number(value, unit);
     match unit {
@@ -62,6 +72,7 @@ fn number(value: f64, unit: &str) -> String {
         return format!("{:.1}", shown.min(99.9));
     }
     let decimals = match (unit, shown.abs()) {
+        ("", 0.0005..0.0195) => 3,
         ("" | "steps" | Scalar::TIMES, ..9.995) => 2,
         ("", ..99.95) => 1,
         (Scalar::COUNT, _) | (_, 0.0) => 0,

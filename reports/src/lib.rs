@@ -5,16 +5,24 @@ mod colours;
 mod format;
 mod geojson;
 mod json;
+mod junit;
 mod page;
 mod plots;
+mod raster;
 mod readings;
 mod sheets;
 mod site;
+mod summary;
 mod table;
 
-pub use format::printable;
+pub use format::{estimated, printable, quantity};
 pub use json::json;
+pub use junit::junit;
 pub use plots::learning::plot_learning;
+pub use plots::portable;
+pub use plots::series::{Mark, Series, plot_series};
+pub use raster::Canvas;
+pub use summary::{Figure, Section, Summary};
 pub use table::{Table, table};
 
 use seta_core::{Study, Subject};

@@ -4,10 +4,19 @@ use crate::{format, readings};
 use seta_core::{Reading, Record, Study, Subject};
 
 /// Every row is as long as the header, and no cell holds a control character.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Table {
     pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    pub fn new(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        Self {
+            header: header.iter().map(|&cell| cell.to_owned()).collect(),
+            rows: rows.into_iter().map(|row| printable(&row)).collect(),
+        }
+    }
 }
 
 pub fn table(study: &Study) -> Table {

@@ -1,7 +1,9 @@
 //! Running the binary in a folder of its own.
 
 use assert_cmd::Command;
+use serde_json::Value;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
@@ -29,6 +31,13 @@ impl Desk {
         self.0.path().join(name)
     }
 
+    /// The document of a command that ends with this code.
+    pub fn json(&self, arguments: &str, code: i32) -> Value {
+        let run = self.seta(&format!("--json {arguments}"));
+        assert_eq!(run.code, code, "{}", run.err);
+        serde_json::from_str(&run.out).unwrap()
+    }
+
     pub fn seta(&self, arguments: &str) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_seta"));
         let output = command
@@ -51,4 +60,17 @@ pub fn names_in(folder: &Path) -> Vec<String> {
         .collect();
     names.sort();
     names
+}
+
+/// A folder of outside data. Where it is absent, the test says that it is skipped.
+pub fn shared(name: &str) -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared/data")
+        .join(name);
+    if !folder.is_dir() {
+        // Past the test harness, which would hide a printed line.
+        let note = format!("SKIPPED published {name}: no {}\n", folder.display());
+        std::io::stderr().write_all(note.as_bytes()).unwrap();
+    }
+    folder.is_dir().then_some(folder)
 }

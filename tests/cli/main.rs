@@ -1,6 +1,9 @@
 //! The real binary, from outside.
 
+mod design;
 mod desk;
+mod editors;
+mod goals;
 mod patrol;
 mod players;
 mod published;

@@ -44,7 +44,7 @@ fn the_planner_plays_what_the_general_player_cannot() {
     let desk = Desk::with(&[
         ("in/easy.txt", &gap(3)),
         ("in/secret.txt", SECRET),
-        ("moon.toml", "[player]\ngravity = 2\n"),
+        ("moon.toml", "[jump]\nfall_gravity = 1800\n"),
     ]);
     let by = |options: &str| desk.levels(&format!("in {QUICK} {options}"));
     let (general, planner) = (by("--player general"), by("--player planner"));

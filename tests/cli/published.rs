@@ -1,22 +1,10 @@
 //! Published maps and routes: patrolling_sim's `grid` (David Portugal and Luca Iocchi), and the
 //! outlines of Bubeneč in Prague (© OpenStreetMap contributors).
 
-use crate::desk::Desk;
+use crate::desk::{Desk, shared};
 use serde_json::Value;
 use std::fmt::Write as _;
 use std::fs;
-use std::io::Write as _;
-use std::path::{Path, PathBuf};
-
-fn sites() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/data/sites");
-    if !folder.is_dir() {
-        // Past the test harness, which would hide a printed line.
-        let note = format!("SKIPPED published sites: no {}\n", folder.display());
-        std::io::stderr().write_all(note.as_bytes()).unwrap();
-    }
-    folder.is_dir().then_some(folder)
-}
 
 fn numbers(text: &str) -> Vec<f64> {
     text.split_whitespace()
@@ -37,7 +25,7 @@ fn vertices(graph: &str) -> Vec<[f64; 2]> {
 
 #[test]
 fn more_guards_on_the_published_grid_routes_leave_less_open() {
-    let Some(ros) = sites().map(|sites| sites.join("ros")) else {
+    let Some(ros) = shared("sites").map(|sites| sites.join("ros")) else {
         return;
     };
     let vertices = vertices(&fs::read_to_string(ros.join("maps/grid/grid.graph")).unwrap());
@@ -70,7 +58,8 @@ fn more_guards_on_the_published_grid_routes_leave_less_open() {
 
 #[test]
 fn a_site_on_the_prague_outlines_runs_in_longitude_and_latitude() {
-    let Some(map) = sites().map(|sites| sites.join("geojson/bubenec_blocks.geojson")) else {
+    let Some(map) = shared("sites").map(|sites| sites.join("geojson/bubenec_blocks.geojson"))
+    else {
         return;
     };
     let site = format!(

@@ -163,7 +163,7 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
 
 #[test]
 fn replay_plays_its_own_output_again() {
-    let desk = Desk::with(&[("a.txt", &gap(6)), ("slow.toml", "[player]\nrun = 0.6")]);
+    let desk = Desk::with(&[("a.txt", &gap(6)), ("slow.toml", "[run]\nspeed = 120")]);
     let solution = desk.seta("replay a.txt").out;
     assert!(solution.starts_with("frame,x,y,") && solution.contains(",clear,"));
     fs::write(desk.path("inputs.csv"), &solution).unwrap();

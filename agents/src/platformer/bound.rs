@@ -5,7 +5,7 @@
 //! might get to is a springboard, every hidden block is both there and not, and bricks give way
 //! if the level holds anything that might break them.
 
-use super::moves::top_speed;
+use super::moves::lifts;
 use seta_envs::platformer::Stage;
 use seta_envs::platformer::sim::layout::*;
 
@@ -16,7 +16,23 @@ const SKY: i32 = 2;
 
 /// False only if no inputs at all clear the level.
 pub(super) fn may_reach_exit(stage: &Stage) -> bool {
-    Bound::new(stage).player_reaches_exit().unwrap_or(true)
+    let (rules, feel, start) = (&stage.rules, stage.feel(), stage.start());
+    if rules.field != 0
+        && progress_at(stage.words(), rules, start[at::X], start[at::Y], 0) == ASTRAY
+    {
+        return false;
+    }
+    // With any of these, only walls and doors prove anything.
+    let tricks = feel.air_jumps + feel.wall_lift + feel.dash_speed + feel.lift_count;
+    let footholds = feature::SURFACE | feature::LADDER | feature::SPRING;
+    let has_foothold = |x| {
+        (0..rules.rows)
+            .any(|y| features_near(stage.words(), rules, x * TILE, y * TILE) & footholds != 0)
+    };
+    let is_beyond = tricks > 0 || rules.half_width >= TILE / 2 || stage.has_tracked_enemies();
+    is_beyond
+        || (0..rules.columns).any(has_foothold)
+        || Bound::new(stage).player_reaches_exit().unwrap_or(true)
 }
 
 /// For each distance in columns from a take-off, how many rows higher one can be there at most.
@@ -81,16 +97,18 @@ impl<'a> Bound<'a> {
 
     fn player_reaches_exit(&mut self) -> Option<bool> {
         let rules = self.stage.rules;
-        let envelope = |counter: i32, first: &[i32]| {
-            let counts = first.iter().copied().chain((1..=counter).rev());
-            let lifts: Vec<_> = counts.map(|count| count * rules.jump_speed).collect();
+        let envelope = |first: &[i32], lift: i32| {
+            let lifts: Vec<_> = first.iter().copied().chain(lifts(&rules, lift)).collect();
             // Speeds are greatest before the drag.
-            let speed = top_speed(&rules, rules.run) + rules.run + PX / 16;
+            let speed = rules.top_run + rules.run * bit(rules.drag_x > 0) + PX / 16;
             Envelope::new(&rules, speed, &lifts, rules.drag_y, rules.gravity)
         };
-        let jump = envelope(rules.jump_ticks, &[rules.jump_ticks]);
+        // Coyote time is as good as a floor that goes on.
+        let mut take_off = vec![0; self.stage.feel().coyote as usize];
+        take_off.push(rules.launch);
+        let jump = envelope(&take_off, rules.lift);
         // A bounce may start at the top of its cell.
-        let bounce = envelope(rules.bounce_ticks, &[]).raised(1);
+        let bounce = envelope(&[], rules.bounce).raised(1);
         let springs = self.springboards()?;
 
         let start = self.stage.start();
@@ -98,7 +116,12 @@ impl<'a> Bound<'a> {
         let mut takeoffs = vec![(start[at::X] >> TILE_BITS, start[at::Y] >> TILE_BITS, &jump)];
         while let Some((x, y, envelope)) = takeoffs.pop() {
             for (x, y) in self.fly(x, y, envelope)? {
-                if x * TILE >= rules.exit {
+                let tall = rules.large_height >> TILE_BITS;
+                let mut touched =
+                    (x - 1..=x + 1).flat_map(|x| (y - tall - 1..=y).map(move |y| [x, y]));
+                if x * TILE >= rules.exit
+                    || (rules.exit == i32::MAX && touched.any(|cell| self.stage.is_exit(cell)))
+                {
                     return Some(true);
                 }
                 let index = self.index(x, y);

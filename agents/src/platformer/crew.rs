@@ -10,8 +10,11 @@ use seta_core::{
     Trace, Trial,
 };
 use seta_envs::platformer::Stage;
-use seta_envs::platformer::sim::layout::{at, status};
+use seta_envs::platformer::sim::layout::{TILE, at, status};
 use std::sync::OnceLock;
+
+/// Noise is the chance of a slip in this time.
+const NOISE_MS: f64 = 1000.0 / 30.0;
 
 #[derive(Clone, Debug)]
 pub struct Crew {
@@ -20,8 +23,10 @@ pub struct Crew {
     pub(super) known: Vec<i32>,
     /// The inputs of its play without errors.
     route: Vec<i32>,
-    /// For each stretch: the `x` at which it ends, and the tick at which the route enters it.
+    /// For each stretch: the progress at which it ends, and the tick at which the route enters it.
     pub(super) stretches: Vec<(i32, usize)>,
+    /// The stretches that begin at a checkpoint.
+    checkpoints: Vec<usize>,
     /// For a network, by cell of the chart: what the terrain there gives its first layer.
     pub(super) terrain: Vec<OnceLock<Box<[i32]>>>,
     /// Simulated steps that went into readying it.
@@ -37,10 +42,18 @@ pub(super) struct Episode {
 
 impl Crew {
     pub(super) fn new(stage: &Stage, known: Vec<i32>, route: Vec<i32>) -> Self {
-        let mut stretches: Vec<_> = stage.stretch_ends().map(|end| (end, 0)).collect();
+        let passed = passed_checkpoints(stage, &route);
+        let mut ends: Vec<_> = stage.stretch_ends().chain(passed.iter().copied()).collect();
+        ends.sort_unstable();
+        ends.dedup();
+        let checkpoints = passed
+            .iter()
+            .map(|end| ends.partition_point(|other| other <= end))
+            .collect();
+        let mut stretches: Vec<_> = ends.into_iter().map(|end| (end, 0)).collect();
         let mut entered = 1;
         stage.play(&route, |frame, _, state| {
-            while entered < stretches.len() && state[at::X] >= stretches[entered - 1].0 {
+            while entered < stretches.len() && state[at::PROGRESS] >= stretches[entered - 1].0 {
                 stretches[entered].1 = frame;
                 entered += 1;
             }
@@ -55,6 +68,7 @@ impl Crew {
             known,
             route,
             stretches,
+            checkpoints,
             steps: 0,
         }
     }
@@ -66,7 +80,10 @@ impl Crew {
     }
 
     pub(super) fn dose(&self, errors: Errors) -> Result<Dose, RunError> {
-        Dose::new(errors, Some(self.stage.physics().tick_ms()))
+        // A hand slips as often at any frame rate.
+        let tick_ms = self.stage.physics().tick_ms();
+        let noise = (errors.noise * (tick_ms / NOISE_MS)).min(1.0);
+        Dose::new(Errors { noise, ..errors }, Some(tick_ms))
     }
 
     /// An episode at the start of a stretch.
@@ -170,6 +187,30 @@ impl Crew {
     }
 }
 
+/// The progress at which a route comes nearest to each checkpoint that it passes, which a player
+/// would not leave out.
+fn passed_checkpoints(stage: &Stage, route: &[i32]) -> Vec<i32> {
+    const NEAR: i32 = 5 * TILE;
+    let cells = stage
+        .checkpoints()
+        .map(|cell| cell.map(|n| n as i32 * TILE + TILE / 2));
+    let mut nearest: Vec<_> = cells.map(|middle| (middle, NEAR, None)).collect();
+    if !nearest.is_empty() {
+        stage.play(route, |_, _, state| {
+            for ([x, y], least, progress) in &mut nearest {
+                let distance = (state[at::X] - *x).abs() + (state[at::Y] - *y).abs();
+                if distance < *least && state[at::STATUS] == status::RUNNING {
+                    (*least, *progress) = (distance, Some(state[at::PROGRESS]));
+                }
+            }
+        });
+    }
+    nearest
+        .into_iter()
+        .filter_map(|(.., progress)| progress)
+        .collect()
+}
+
 /// The luck of one episode of a block. Play without errors is always the same play.
 pub(super) fn key(trial: Trial, episode: usize) -> u32 {
     if trial.errors == Errors::NONE {
@@ -189,6 +230,10 @@ impl Population for Crew {
             0 => ErrorKind::Reaction,
             _ => ErrorKind::Execution,
         }
+    }
+
+    fn checkpoints(&self) -> Vec<usize> {
+        self.checkpoints.clone()
     }
 
     fn block(&self, trial: Trial) -> Result<Tally, RunError> {

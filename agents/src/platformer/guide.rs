@@ -1,9 +1,9 @@
 //! Packing what a player knows of a level into words.
 
 use super::kernel::{Guide, Move, TICK, load_guide};
-use super::moves;
+use super::moves::{self, Repertoire};
 use seta_envs::platformer::Stage;
-use seta_envs::platformer::sim::layout::at;
+use seta_envs::platformer::sim::layout::{at, feature, load_track};
 
 /// Ten looks a second: a little more than the 7.7 presses that people manage (Isaksen et al. 2015).
 const LOOK_MS: f64 = 100.0;
@@ -13,24 +13,46 @@ const SLACK_MS: f64 = 48.0;
 const TAIL_MS: f64 = 267.0;
 /// It would rather lose this much time than a life.
 const DEATH_MS: f64 = 30_000.0;
+/// Without progress, it grows restless after the first and gives up after the second.
+const CALM_MS: f64 = 2_000.0;
+const PATIENCE_MS: f64 = 20_000.0;
 /// The deviation of its guess of a speed, as a share of that speed, for each second of age: about
 /// a tenth at the regular delay.
 const BLUR: f64 = 0.6;
+
+/// Ticks between two looks.
+pub(super) fn look(stage: &Stage) -> i32 {
+    (LOOK_MS / stage.physics().tick_ms()).round().max(1.0) as i32
+}
 
 /// A guide with its head and the moves, and as yet no table and no route.
 pub(super) fn blank(stage: &Stage, scripted: bool) -> Vec<i32> {
     let (rules, tick_ms) = (&stage.rules, stage.physics().tick_ms());
     let ticks = |ms: f64| (ms / tick_ms).round().max(1.0) as i32;
-    let look = ticks(LOOK_MS);
-    let (ground, air) = (moves::on_ground(rules, look), moves::in_air(rules));
+    let look = look(stage);
+    let repertoire = Repertoire::of(stage, look);
+    let (ground, air) = (
+        [repertoire.steps, repertoire.jumps].concat(),
+        repertoire.corrections,
+    );
+    let periods = stage
+        .lifts()
+        .iter()
+        .map(|&track| load_track(stage.words(), track as usize).period);
+    let waiting = periods.max().unwrap_or(0);
+    let layers = Guide::WORDS + (ground.len() + air.len()) * Move::WORDS;
     let guide = Guide {
         scripted: scripted.into(),
         route_ticks: 1,
         moves: Guide::WORDS as i32,
         ground_moves: ground.len() as i32,
         air_moves: air.len() as i32,
-        speed_step: (moves::top_speed(rules, rules.run) / 4).max(rules.walk),
-        pace: moves::top_speed(rules, rules.walk),
+        speed_step: (rules.top_run / 4).max(1),
+        pace: rules.top_walk,
+        layers: layers as i32,
+        calm: ticks(CALM_MS) + waiting,
+        patience: ticks(PATIENCE_MS) + 2 * waiting,
+        stopping: moves::stopping(rules),
         look,
         second: ticks(1000.0),
         slack: ticks(SLACK_MS * 16.0),
@@ -40,7 +62,12 @@ pub(super) fn blank(stage: &Stage, scripted: bool) -> Vec<i32> {
         ..Guide::default()
     };
     let patterns = ground.iter().chain(&air).flat_map(Move::words);
-    guide.words().into_iter().chain(patterns).collect()
+    guide
+        .words()
+        .into_iter()
+        .chain(patterns)
+        .chain([0; feature::COLOURS as usize + 1])
+        .collect()
 }
 
 /// Changes the head of a guide.

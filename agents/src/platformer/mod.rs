@@ -9,9 +9,11 @@ mod kernel;
 pub mod learned;
 mod moves;
 mod player;
+mod sites;
 mod solver;
 mod table;
 
 pub use crew::Crew;
+pub use moves::Reach;
 pub use player::{Player, Solved};
 pub use solver::{Search, Verdict, solve};

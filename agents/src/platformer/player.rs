@@ -28,7 +28,7 @@ impl Behaviour<Solved> for Player {
     type Population = Crew;
 
     fn populate(&self, Solved { stage, solution }: &Solved) -> Result<Crew, RunError> {
-        let mut table = Table::new(stage);
+        let mut table = Table::new(stage, solution);
         let mut known = table.guide();
         let flawless = Trial::new(Errors::NONE, Stream::new(0));
         let (mut route, code, played) =
@@ -54,8 +54,12 @@ impl Behaviour<Solved> for Player {
 fn mend(stage: &Stage, failed: &[i32], steps: &mut u64) -> Option<Vec<i32>> {
     let mut furthest = (0, 0);
     stage.play(failed, |frame, _, state| {
-        let x = state[at::X];
-        furthest = if x > furthest.0 { (x, frame) } else { furthest };
+        let progress = state[at::PROGRESS];
+        furthest = if progress > furthest.0 {
+            (progress, frame)
+        } else {
+            furthest
+        };
     });
     [30, 120].into_iter().find_map(|back| {
         let found = search(stage, &failed[..furthest.1.saturating_sub(back)], PASSES[0]);

@@ -3,8 +3,9 @@
 use super::bound;
 use rustc_hash::{FxHashMap, FxHashSet};
 use seta_envs::platformer::Stage;
-use seta_envs::platformer::sim::layout::button::{DOWN, JUMP, LEFT, RIGHT, SPEED};
+use seta_envs::platformer::sim::layout::button::{DASH, DOWN, JUMP, LEFT, RIGHT, SPEED, UP};
 use seta_envs::platformer::sim::layout::*;
+use seta_envs::platformer::sim::sprite::TRACKED;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -29,7 +30,7 @@ pub struct Search {
 /// of states has proven nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Pass {
-    /// Ticks for which an action is held.
+    /// Thirtieths of a second for which an action is held.
     hold: usize,
     /// Bits of a position that are dropped.
     grain: i32,
@@ -73,6 +74,19 @@ const ACTIONS: [i32; 8] = [
     DOWN,
 ];
 
+/// An action that has not yet led to another state is held up to this many times as long.
+const PERSISTENCE: usize = 8;
+
+fn actions(stage: &Stage) -> Vec<i32> {
+    let mut actions = ACTIONS.to_vec();
+    actions.extend((stage.rules.field != 0).then_some(LEFT));
+    actions.extend((stage.rules.actions > UP && stage.rules.features != 0).then_some(UP));
+    if stage.feel().dash_speed != 0 {
+        actions.extend([RIGHT | SPEED | DASH, LEFT | SPEED | DASH]);
+    }
+    actions
+}
+
 /// Searches ever more finely for a way to the exit, and tries for a proof if the first pass fails.
 pub fn solve(stage: &Stage) -> Search {
     solve_by(stage, PASSES)
@@ -84,7 +98,7 @@ fn solve_by(stage: &Stage, passes: [Pass; 3]) -> Search {
         inputs: Vec::new(),
         steps: 0,
     };
-    let reach = |inputs: &[i32]| stage.after(inputs)[at::X];
+    let reach = |inputs: &[i32]| stage.after(inputs)[at::PROGRESS];
     for (index, pass) in passes.into_iter().enumerate() {
         let found = search(stage, &[], pass);
         best.steps += found.steps;
@@ -104,6 +118,7 @@ fn solve_by(stage: &Stage, passes: [Pass; 3]) -> Search {
 struct Node {
     parent: usize,
     action: i32,
+    ticks: usize,
     /// Where its state is in the arena.
     words: std::ops::Range<usize>,
 }
@@ -112,55 +127,74 @@ struct Node {
 /// already holds, which leads the search out of dead ends.
 pub(super) fn search(stage: &Stage, opening: &[i32], pass: Pass) -> Search {
     let rules = &stage.rules;
-    let budget = pass.budget * (rules.columns as usize).div_ceil(200);
-    let top_speed = super::moves::top_speed(rules, rules.run).max(1);
+    let length = (rules.columns as usize).max((stage.finish >> TILE_BITS) as usize);
+    let budget = pass.budget * length.div_ceil(200);
+    let hold = pass.hold * (100.0 / 3.0 / stage.physics().tick_ms()).round().max(1.0) as usize;
+    let (actions, top_speed) = (actions(stage), rules.top_run.max(1));
+    let ticks_a_hold = (hold / pass.hold) as i32;
     let mut state = stage.after(opening);
     let mut arena = stage.live(&state).to_vec();
     let mut nodes = vec![Node {
         parent: 0,
         action: 0,
+        ticks: 0,
         words: 0..arena.len(),
     }];
     let mut open = BinaryHeap::from([(Reverse(0), 0)]);
     let mut seen = FxHashSet::default();
     let mut crowd = FxHashMap::default();
-    let (mut furthest, mut steps) = ((state[at::X], 0), 0);
+    let (mut furthest, mut steps) = ((state[at::PROGRESS], 0), 0);
 
     'search: while let Some((_, parent)) = open.pop() {
         if nodes.len() > budget || arena.len() > MAX_WORDS {
             break;
         }
         let words = nodes[parent].words.clone();
-        for action in ACTIONS {
+        let before = key(stage, &arena[words.clone()], pass);
+        for &action in &actions {
             state[..words.len()].copy_from_slice(&arena[words.clone()]);
-            if action == DOWN && state[at::SIZE] == 0 {
+            if action == DOWN && state[at::SIZE] == 0 && !actions.contains(&UP) {
                 continue;
             }
-            for _ in 0..pass.hold {
-                stage.step(&mut state, action);
+            // A slow climb or walk would else be taken for standing still.
+            let mut ticks = 0;
+            let mut place = [i32::MIN; 2];
+            while ticks == 0
+                || (rules.feel != 0
+                    && ticks < PERSISTENCE * hold
+                    && (place != [state[at::X], state[at::Y]] || !stage.lifts().is_empty())
+                    && key(stage, &state, pass) == before)
+            {
+                place = [state[at::X], state[at::Y]];
+                (0..hold).for_each(|_| stage.step(&mut state, action));
+                ticks += hold;
             }
-            steps += pass.hold as u64;
+            steps += ticks as u64;
             let cleared = state[at::STATUS] == status::CLEARED;
             let alive = state[at::STATUS] == status::RUNNING;
             if !cleared && (!alive || !seen.insert(key(stage, &state, pass))) {
                 continue;
             }
-            let (x, node, from) = (state[at::X], nodes.len(), arena.len());
+            let (progress, node, from) = (state[at::PROGRESS], nodes.len(), arena.len());
             arena.extend_from_slice(stage.live(&state));
             nodes.push(Node {
                 parent,
                 action,
+                ticks,
                 words: from..arena.len(),
             });
-            if cleared || (state[at::GROUND] != 0 && x > furthest.0) {
-                furthest = (x, node);
+            if cleared || (state[at::GROUND] != 0 && progress > furthest.0) {
+                furthest = (progress, node);
             }
             if cleared {
                 break 'search;
             }
-            let tile = (x >> TILE_BITS, state[at::Y] >> TILE_BITS);
+            let keys = load_poise(&state, at::POISE).keys;
+            let tile = (state[at::X] >> TILE_BITS, state[at::Y] >> TILE_BITS, keys);
             let others = crowd.entry(tile).and_modify(|n| *n += 1).or_insert(0);
-            let cost = state[at::TICK] + 3 * ((rules.exit - x) / top_speed) + *others / 2;
+            let to_go =
+                ((i64::from(stage.finish) - i64::from(progress)) / i64::from(top_speed)) as i32;
+            let cost = state[at::TICK] + 3 * to_go + *others * ticks_a_hold / 2;
             open.push((Reverse(cost), node));
         }
     }
@@ -168,7 +202,7 @@ pub(super) fn search(stage: &Stage, opening: &[i32], pass: Pass) -> Search {
     let mut inputs = Vec::new();
     let mut node = furthest.1;
     while node != 0 {
-        inputs.extend(std::iter::repeat_n(nodes[node].action, pass.hold));
+        inputs.extend(std::iter::repeat_n(nodes[node].action, nodes[node].ticks));
         node = nodes[node].parent;
     }
     inputs.extend(opening.iter().rev());
@@ -198,20 +232,56 @@ fn key(stage: &Stage, state: &[i32], pass: Pass) -> u64 {
         state[at::Y] >> pass.grain,
         state[at::VX] >> (pass.grain - 2),
         airborne * (state[at::VY] >> (pass.grain - 1)),
-        state[at::JUMP],
+        state[at::JUMP] / stage.rules.fade.max(stage.rules.launch / 8),
         airborne,
         state[at::MAY_JUMP],
         state[at::DUCKING],
         state[at::SIZE],
         state[at::PAUSE],
+        state[at::SPARE_HITS],
     ];
     let used = &state[at::USED..stage.rules.sprites as usize];
     let mut hash = player.into_iter().fold(0, fold);
+    if stage.rules.feel != 0 {
+        let poise = load_poise(state, at::POISE);
+        let flags = [
+            poise.ladder,
+            poise.grace,
+            poise.lock,
+            poise.dash,
+            poise.held & JUMP,
+        ]
+        .map(|word| bit(word != 0));
+        hash = [poise.keys, poise.spent]
+            .into_iter()
+            .chain(flags)
+            .fold(hash, fold);
+        // Near a lift, waiting leads to other states.
+        let words = stage.words();
+        for &track in stage.lifts() {
+            let place = place_on(words, track, poise.clock);
+            let (x, y) = (words[place], words[place + 1]);
+            if (x - state[at::X]).abs().max((y - state[at::Y]).abs()) < 24 * TILE {
+                let period = load_track(words, track as usize).period;
+                let phase = [
+                    x >> (TILE_BITS - 1),
+                    y >> (TILE_BITS - 1),
+                    2 * (poise.clock % period) / period,
+                ];
+                hash = phase.into_iter().fold(hash, fold);
+            }
+        }
+    }
     if pass.sees_sprites {
         let near = |x: i32| (x - state[at::X]).abs() < 4 * TILE;
         for sprite in stage.sprites(state).filter(|sprite| near(sprite.x)) {
+            let timer = if sprite.leeway == TRACKED {
+                sprite.facing
+            } else {
+                sprite.timer >> 3
+            };
             let place = [sprite.x >> TILE_BITS, sprite.y >> TILE_BITS];
-            hash = place.into_iter().fold(fold(hash, sprite.timer >> 3), fold);
+            hash = place.into_iter().fold(fold(hash, timer), fold);
         }
         hash = fold(hash, used.iter().map(|word| word.count_ones() as i32).sum());
     }
@@ -222,6 +292,7 @@ fn key(stage: &Stage, state: &[i32], pass: Pass) -> u64 {
 mod tests {
     use super::*;
     use proptest::prelude::*;
+    use seta_envs::platformer::{Legend, Level, Physics};
 
     #[test]
     fn a_beatable_level_that_exhausts_the_budget_is_unknown() {
@@ -244,8 +315,10 @@ mod tests {
             wall in "(-{20}X\n){0,7}",
             enemies in "-{2,24}[gkG*?-]",
             ground in "X{8}(-{8,19}X{1,3}){1,2}",
+            physics in "(like = 'plain'\n)?(jump\\.coyote_time = 0\\.[1-4])?",
         ) {
-            let stage: Stage = format!("{air}{wall}M{enemies}\n{ground}").parse().unwrap();
+            let level = Level::parse("a", &format!("{air}{wall}M{enemies}\n{ground}"), &Legend::default());
+            let stage = Stage::new(level.unwrap(), Physics::parse("p", &physics).unwrap().into());
             if !bound::may_reach_exit(&stage) {
                 prop_assert_ne!(search(&stage, &[], PASSES[0]).verdict, Verdict::Solved);
             }

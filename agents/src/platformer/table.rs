@@ -3,10 +3,11 @@
 
 use super::guide;
 use super::kernel::*;
-use super::moves::STEPS;
+use super::moves::Repertoire;
+use super::sites::{Footing, Sites};
+use rayon::prelude::*;
 use seta_envs::platformer::Stage;
-use seta_envs::platformer::sim::body::body;
-use seta_envs::platformer::sim::hero::{Hero, load_hero};
+use seta_envs::platformer::sim::hero::load_hero;
 use seta_envs::platformer::sim::layout::*;
 use std::num::NonZeroU32;
 use std::ops::Range;
@@ -20,12 +21,18 @@ const OVERLAP: i32 = 48;
 
 pub(super) struct Table<'a> {
     stage: &'a Stage,
+    /// The same with a floor wherever a lift goes, on which the moves are tried.
+    terrain: Stage,
     /// The state at the start, in which no cell has changed.
     state: Vec<i32>,
-    scratch: [i32; SCRATCH],
+    scratch: Vec<i32>,
     known: Vec<i32>,
     guide: Guide,
-    sites: Vec<(i32, i32)>,
+    /// The first so many moves do not jump.
+    step_moves: usize,
+    sites: Sites,
+    /// The keys of each layer of nodes.
+    layers: Vec<i32>,
     /// For each node and move: how it ends as meant, and where its mistimed tries are.
     meant: Vec<(Try, Option<NonZeroU32>)>,
     /// These are played only for moves that might be a node's cheapest. The first is a blank.
@@ -46,11 +53,28 @@ struct Try {
 }
 
 impl<'a> Table<'a> {
-    pub fn new(stage: &'a Stage) -> Self {
+    /// `solution` says in which order the keys are fetched.
+    pub fn new(stage: &'a Stage, solution: &[i32]) -> Self {
         let mut known = guide::blank(stage, false);
-        let (sites, index) = sites(stage);
-        let (from, nodes) = (known.len(), sites.len() * SPEEDS as usize);
-        known.extend(index);
+        let (terrain, mut layers) = (stage.without_waiting(), vec![0]);
+        if stage.rules.field != 0 {
+            stage.play(solution, |_, _, state| {
+                layers.push(load_poise(state, at::POISE).keys)
+            });
+            layers.dedup();
+        }
+        let sites = Sites::of(&terrain);
+        let layer_nodes = sites.all.len() * SPEEDS as usize;
+        for keys in 0..=feature::COLOURS {
+            let layer = layers
+                .iter()
+                .rposition(|&own| own & keys == own)
+                .unwrap_or(0);
+            let place = load_guide(&known, 0).layers + keys;
+            known[place as usize] = (layer * layer_nodes) as i32;
+        }
+        let (from, nodes) = (known.len(), layers.len() * layer_nodes);
+        known.extend(&sites.index);
         let to = known.len();
         guide::amend(&mut known, |g| {
             (g.sites, g.nodes) = (from as i32, to as i32)
@@ -58,44 +82,72 @@ impl<'a> Table<'a> {
         let guide = load_guide(&known, 0);
         known.resize(node_at(&guide, nodes as i32), -1);
 
-        let mut table = Self {
+        let table = Self {
             stage,
-            state: stage.start(),
-            scratch: [0; SCRATCH],
+            state: terrain.start(),
+            terrain,
+            step_moves: Repertoire::of(stage, guide::look(stage)).steps.len(),
+            layers,
+            scratch: vec![0; SCRATCH],
             known,
             guide,
             sites,
-            meant: Vec::with_capacity(nodes * guide.ground_moves as usize),
+            meant: Vec::new(),
             mistimed: vec![Default::default()],
             shortcuts: vec![None; nodes],
             values: vec![[HOPELESS; 2]; nodes],
             steps: 0,
         };
-        for node in 0..nodes {
-            for plan in 0..table.moves() {
-                let meant = table.attempt(node, plan, 0);
-                table.meant.push((meant, None));
+        let mut meant = vec![Default::default(); nodes * table.moves()];
+        let rows = meant.par_chunks_mut(table.moves()).enumerate();
+        let fill = |scratch: &mut [i32; SCRATCH], (node, row): (usize, &mut [(Try, _)])| {
+            for (plan, own) in row.iter_mut().enumerate() {
+                own.0 = table.attempt(scratch, node, plan, 0);
             }
+            std::mem::take(&mut scratch[IMAGINED]) as u64
+        };
+        let steps = rows.map_init(|| [0; SCRATCH], fill).sum();
+        Self {
+            meant,
+            steps,
+            ..table
         }
-        table
     }
 
     fn moves(&self) -> usize {
         self.guide.ground_moves as usize
     }
 
-    fn attempt(&mut self, node: usize, plan: usize, slip: i32) -> Try {
+    /// A node's site, the keys of its layer, and its speed.
+    fn parts(&self, node: usize) -> (usize, i32, i32) {
+        let (place, sites) = (node / SPEEDS as usize, self.sites.all.len());
+        let speed = (node as i32 % SPEEDS - SPEEDS / 2) * self.guide.speed_step;
+        (place % sites, self.layers[place / sites], speed)
+    }
+
+    fn attempt(&self, scratch: &mut [i32], node: usize, plan: usize, slip: i32) -> Try {
+        let (site, keys, speed) = self.parts(node);
+        let site = self.sites.all[site];
+        if site.footing != Footing::Floor && speed != 0 {
+            return Try {
+                node: LOST,
+                ..Try::default()
+            };
+        }
         let Self {
-            stage,
+            terrain: stage,
             state,
             known,
             guide,
-            scratch,
             ..
         } = self;
-        let (x, y) = self.sites[node / SPEEDS as usize];
-        let speed = node as i32 % SPEEDS - SPEEDS / 2;
-        let from = standing(&stage.rules, x, y, speed * guide.speed_step);
+        let from = Dream {
+            hero: site.hero(&stage.rules, speed, keys),
+            stomped: 0,
+            clearance: 0,
+            grounded: 64,
+            time: 0,
+        };
         let outcome = rehearse(
             stage.words(),
             &stage.rules,
@@ -108,7 +160,6 @@ impl<'a> Table<'a> {
             0,
             slip,
         );
-        self.steps += std::mem::take(&mut scratch[IMAGINED]) as u64;
         Try {
             node: outcome.node,
             cost: outcome.cost as u16,
@@ -144,16 +195,28 @@ impl<'a> Table<'a> {
     /// Solves for the costs by value iteration, and gives the guide that holds them.
     pub fn guide(&mut self) -> Vec<i32> {
         let nodes = self.values.len();
-        let mut end = self.stage.rules.columns;
-        while self.stage.rules.columns > WINDOW && end > 0 {
+        let rules = &self.stage.rules;
+        let mut order: Vec<_> = (0..nodes).collect();
+        let mut end = rules.columns * bit(rules.field == 0 && rules.columns > WINDOW);
+        while end > 0 {
             let [from, to] = [end - WINDOW, end + OVERLAP].map(|column| {
-                let sites = self.sites.partition_point(|&(x, _)| x < column * TILE);
+                let sites = self
+                    .sites
+                    .all
+                    .partition_point(|site| site.x < column * TILE);
                 sites * SPEEDS as usize
             });
-            self.settle(from..to);
+            self.settle(&order[from..to]);
             end -= WINDOW;
         }
-        self.settle(0..nodes);
+        if rules.field != 0 {
+            order.sort_by_cached_key(|&node| {
+                let (site, keys, _) = self.parts(node);
+                let site = self.sites.all[site];
+                progress_at(self.stage.words(), rules, site.x, site.y, keys)
+            });
+        }
+        self.settle(&order);
 
         let mut known = self.known.clone();
         for node in 0..nodes {
@@ -173,15 +236,15 @@ impl<'a> Table<'a> {
         known
     }
 
-    /// Costs spread from the exit, so sweeps mostly run right to left.
-    fn settle(&mut self, nodes: Range<usize>) {
+    /// `nodes` are in the order of the way. Costs spread from the exit, so sweeps mostly run back.
+    fn settle(&mut self, nodes: &[usize]) {
         for sweep in 0..MAX_SWEEPS {
             let mut settled = true;
-            for (forward, backward) in nodes.clone().zip(nodes.clone().rev()) {
+            for (&forward, &backward) in nodes.iter().zip(nodes.iter().rev()) {
                 let node = if sweep % 4 == 3 { forward } else { backward };
-                let staying = self.cheapest(node, 0..STEPS, HOPELESS);
+                let staying = self.cheapest(node, 0..self.step_moves, HOPELESS);
                 let shortcut = self.shortcuts[node].map_or(HOPELESS, |way| self.value(way));
-                let any = self.cheapest(node, STEPS..self.moves(), staying.min(shortcut));
+                let any = self.cheapest(node, self.step_moves..self.moves(), staying.min(shortcut));
                 settled &= self.values[node][0] - any < TICK;
                 self.values[node] = [any, staying];
             }
@@ -209,7 +272,12 @@ impl<'a> Table<'a> {
             if value >= least {
                 return least;
             }
-            let tries = std::array::from_fn(|n| self.attempt(node, plan, slip_of(n as i32 + 1)));
+            let mut scratch = std::mem::take(&mut self.scratch);
+            let tries = std::array::from_fn(|n| {
+                self.attempt(&mut scratch, node, plan, slip_of(n as i32 + 1))
+            });
+            self.steps += std::mem::take(&mut scratch[IMAGINED]) as u64;
+            self.scratch = scratch;
             let index = node * self.moves() + plan;
             self.meant[index].1 = NonZeroU32::new(self.mistimed.len() as u32);
             self.mistimed.push(tries);
@@ -237,7 +305,10 @@ impl<'a> Table<'a> {
     /// The cost and the low bits of each of a node's entries.
     fn entries(&self, node: usize) -> impl Iterator<Item = (i32, i32)> {
         let moves = (0..).zip(&self.meant[node * self.moves()..][..self.moves()]);
-        let moves = moves.map(|(plan, &(meant, mistimed))| {
+        let site = self.sites.all[self.parts(node).0];
+        let near = features_near(self.stage.words(), &self.stage.rules, site.x, site.y);
+        let doubted = near & feature::NEAR_LIFT != 0;
+        let moves = moves.map(move |(plan, &(meant, mistimed))| {
             let value = self.value(meant);
             let Some(tries) = mistimed else {
                 return (value, plan | entry::ROUGH);
@@ -246,57 +317,14 @@ impl<'a> Table<'a> {
             let plain = all.all(|attempt| !attempt.left_ground);
             (
                 value + self.risk(value, tries),
-                plan | (entry::PLAIN * bit(plain)),
+                plan | if doubted {
+                    entry::ROUGH
+                } else {
+                    entry::PLAIN * bit(plain)
+                },
             )
         });
         let shortcut = self.shortcuts[node].map_or(HOPELESS, |way| self.value(way));
         moves.chain([(shortcut, entry::ROUTE)])
     }
-}
-
-fn standing(rules: &Rules, x: i32, y: i32, vx: i32) -> Dream {
-    let hero = Hero {
-        body: body(x, y, rules.half_width, rules.height),
-        vx,
-        vy: rules.gravity,
-        jump: 0,
-        ground: true,
-        was_ground: true,
-        may_jump: true,
-        ducking: false,
-        large: false,
-    };
-    Dream {
-        hero,
-        stomped: 0,
-        clearance: 0,
-        grounded: 64,
-        time: 0,
-    }
-}
-
-/// The places where the player fits and has a floor, from left to right, and their index.
-fn sites(stage: &Stage) -> (Vec<(i32, i32)>, Vec<i32>) {
-    let rules = &stage.rules;
-    let mut index = vec![-1; ((2 * rules.columns + 1) * (rules.rows + 1)) as usize];
-    let mut sites = Vec::new();
-    for x in (0..=rules.exit).step_by(TILE as usize / 2) {
-        let corners = [x - rules.half_width, x + rules.half_width].map(|x| x >> TILE_BITS);
-        let any = |row, bits| corners.iter().any(|&c| stage.cell(c, row) & bits != 0);
-        for row in -1..rules.rows - 1 {
-            let y = row * TILE + 15 * PX;
-            let mut occupied = (y - rules.height) >> TILE_BITS..=row;
-            if any(row + 1, cell::STOPS_FALL) && !occupied.any(|row| any(row, cell::STOPS_SIDE)) {
-                let first = sites.len() as i32 * SPEEDS;
-                index[site_index(rules, x, y) as usize] = first;
-                // It stands for its neighbours too, unless they are sites themselves.
-                for beside in [(x - TILE / 2).max(0), x + TILE / 2] {
-                    let other = &mut index[site_index(rules, beside, y) as usize];
-                    *other = if *other < 0 { first } else { *other };
-                }
-                sites.push((x, y));
-            }
-        }
-    }
-    (sites, index)
 }

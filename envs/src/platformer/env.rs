@@ -52,7 +52,7 @@ impl Env for Platformer {
     }
 
     fn action_space(&self) -> Space {
-        Space::Discrete(button::COMBINATIONS as u32)
+        Space::Discrete(self.stage.rules.actions as u32)
     }
 
     fn tick_ms(&self) -> Option<f64> {
@@ -68,10 +68,10 @@ impl Env for Platformer {
         let &Action::Discrete(held) = action else {
             panic!("the platformer takes discrete actions, not {action:?}");
         };
-        let before = self.state[at::X];
+        let before = self.state[at::PROGRESS];
         self.stage.step(&mut self.state, held as i32);
         Step {
-            reward: tiles(self.state[at::X] - before),
+            reward: tiles(self.state[at::PROGRESS] - before),
             ending: self.stage.ending(self.state[at::STATUS]),
         }
     }
@@ -89,7 +89,7 @@ impl Env for Platformer {
             tiles(hero.vy),
             hero.ground.into(),
             hero.may_jump.into(),
-            hero.jump as f32,
+            hero.jump as f32 / self.stage.rules.fade as f32,
             state[at::SIZE] as f32,
         ]);
 
@@ -131,6 +131,7 @@ impl Env for Platformer {
 
     fn stretch(&self) -> usize {
         let ends = self.stage.stretch_ends();
-        ends.take_while(|&end| self.state[at::X] >= end).count()
+        ends.take_while(|&end| self.state[at::PROGRESS] >= end)
+            .count()
     }
 }

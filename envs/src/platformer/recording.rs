@@ -3,89 +3,50 @@
 use super::Stage;
 use super::sim::hero::load_hero;
 use super::sim::layout::*;
-use crate::InputError;
+use crate::{InputError, Row, Sheet};
 use serde::Serialize;
 
-/// Reads the columns `frame`, `left`, `right`, `down`, `speed` and `jump`, in any order and among
-/// others. Gives the buttons of each frame from 1 on: frame 0 is the start, and takes no input.
+/// Reads the columns `frame`, `left`, `right`, `down`, `speed` and `jump`, and `up` and `dash` if
+/// they are there, in any order and among others. Gives the buttons of each frame from 1 on: frame
+/// 0 is the start, and takes no input.
 pub fn parse_inputs(file: &str, text: &str) -> Result<Vec<i32>, InputError> {
-    let fault = |line: usize, column: usize, message: String| {
-        InputError::new(file, message).at(line + 1, column + 1)
-    };
-    let header = text.lines().enumerate().find_map(|(index, line)| {
-        let separator = [b',', b';', b'\t', b'|'].into_iter().find(|&separator| {
-            let names = reader(line, separator)
-                .records()
-                .next()
-                .and_then(Result::ok);
-            names.is_some_and(|names| column(&names, "frame").is_some() && names.len() > 1)
-        })?;
-        Some((index, separator))
-    });
-    let Some((skipped, separator)) = header else {
-        let message = "no header; it must name frame,left,right,down,speed,jump".to_owned();
-        return Err(fault(0, 0, message));
-    };
-    let table = text.splitn(skipped + 1, '\n').last().unwrap_or_default();
-    let mut rows = reader(table, separator).into_records().flatten();
-    let names = rows.next().unwrap_or_default();
-    let find = |name: &str| {
-        let missing = || fault(skipped, 0, format!("the header has no column {name:?}"));
-        column(&names, name).ok_or_else(missing)
-    };
-    let frame_column = find("frame")?;
-    let button_columns = button::NAMES.map(find).into_iter();
-    let button_columns = button_columns.collect::<Result<Vec<_>, _>>()?;
-
+    let sheet = Sheet::parse(file, text, &["frame"], "frame,left,right,down,speed,jump")?;
+    let frame_column = sheet.need(&["frame"])?;
+    let buttons = Buttons::of(&sheet, &button::NAMES[..button::BASIC])?;
     let mut inputs = Vec::new();
-    let mut first = true;
-    for row in rows.filter(|row| row.iter().any(|field| !field.is_empty())) {
-        let line = skipped + row.position().map_or(1, |p| p.line() as usize) - 1;
-        let field = |column: usize| row.get(column).unwrap_or_default();
-        let mut held = 0;
-        for (index, &column) in button_columns.iter().enumerate() {
-            let pressed = parse_button(field(column)).ok_or_else(|| {
-                let (name, value) = (button::NAMES[index], field(column));
-                fault(
-                    line,
-                    column,
-                    format!("{name} is {value:?}; it must be 0 or 1"),
-                )
-            })?;
-            held |= i32::from(pressed) << index;
-        }
-        let (frame, next) = (field(frame_column), inputs.len() + 1);
-        match frame.parse::<f64>() {
-            Ok(0.0) if first => {}
+    for (index, row) in sheet.rows.iter().enumerate() {
+        let (held, next) = (buttons.held(&sheet, row)?, inputs.len() + 1);
+        match sheet.number(row, frame_column) {
+            Ok(0.0) if index == 0 => {}
             Ok(number) if number == next as f64 => inputs.push(held),
             _ => {
+                let frame = row.text(frame_column);
                 let message = format!("frame is {frame:?}, but frame {next} comes next");
-                return Err(fault(line, frame_column, message));
+                return Err(sheet.fault(row, frame_column, message));
             }
         }
-        first = false;
     }
     Ok(inputs)
 }
 
-fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new()
-        .delimiter(separator)
-        .has_headers(false)
-        .flexible(true)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes())
-}
+/// The column of each button, by bit.
+pub(super) struct Buttons([Option<usize>; button::NAMES.len()]);
 
-fn column(names: &csv::StringRecord, name: &str) -> Option<usize> {
-    names.iter().position(|n| n.eq_ignore_ascii_case(name))
-}
+impl Buttons {
+    pub fn of(sheet: &Sheet, needed: &[&str]) -> Result<Self, InputError> {
+        for name in needed {
+            sheet.need(&[name])?;
+        }
+        Ok(Self(button::NAMES.map(|name| sheet.column(&[name]))))
+    }
 
-fn parse_button(field: &str) -> Option<bool> {
-    match field.parse::<f64>() {
-        Ok(0.0) => Some(false),
-        Ok(1.0) => Some(true),
-        _ => field.to_lowercase().parse().ok(),
+    pub fn held(&self, sheet: &Sheet, row: &Row) -> Result<i32, InputError> {
+        let columns = (0..)
+            .zip(self.0)
+            .filter_map(|(index, column)| Some((index, column?)));
+        columns
+            .map(|(index, column)| Ok(i32::from(sheet.flag(row, column)?) << index))
+            .sum()
     }
 }
 
@@ -109,6 +70,8 @@ pub struct Frame {
     pub down: i32,
     pub speed: i32,
     pub jump: i32,
+    pub up: i32,
+    pub dash: i32,
 }
 
 impl Stage {
@@ -137,6 +100,8 @@ impl Stage {
                 down: bit(held & button::DOWN != 0),
                 speed: bit(held & button::SPEED != 0),
                 jump: bit(held & button::JUMP != 0),
+                up: bit(held & button::UP != 0),
+                dash: bit(held & button::DASH != 0),
             });
         });
         frames

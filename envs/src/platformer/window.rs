@@ -1,7 +1,7 @@
 //! The tiles that an agent sees around it.
 
 use super::Stage;
-use super::sim::layout::{cell, cell_at};
+use super::sim::layout::{TILE, cell, cell_at, feature, features_near};
 
 /// The side of the square.
 pub(super) const WINDOW: usize = 15;
@@ -20,7 +20,7 @@ impl Backdrop {
         let (columns, rows) = (0..stage.rules.columns, stage.rules.rows);
         let padded = move |column| {
             let rows = -(WINDOW as i32)..rows + WINDOW as i32;
-            rows.map(move |row| seen(stage.cell(column, row)))
+            rows.map(move |row| seen_first(stage, column, row))
         };
         let changing = |column| {
             let changes = |row: &i32| stage.cell(column, *row) & cell::CHANGES != 0;
@@ -53,4 +53,20 @@ impl Backdrop {
 /// Empty, a platform, or solid.
 fn seen(bits: i32) -> f32 {
     [0.0, 0.0, 1.0, 2.0][(bits & (cell::STOPS_SIDE | cell::STOPS_FALL)) as usize]
+}
+
+/// The same, or what a feature makes of the cell.
+fn seen_first(stage: &Stage, column: i32, row: i32) -> f32 {
+    const SEEN: [(i32, f32); 7] = [
+        (feature::HURTS | feature::KILLS, -1.0),
+        (feature::EXIT, 7.0),
+        (feature::LADDER, 3.0),
+        (feature::SPRING, 4.0),
+        (feature::KEY, 5.0),
+        (feature::COLOURS, 6.0),
+        (feature::SURFACE, 1.5),
+    ];
+    let bits = features_near(stage.words(), &stage.rules, column * TILE, row * TILE);
+    let special = SEEN.iter().find(|(wanted, _)| bits & wanted != 0);
+    special.map_or(seen(stage.cell(column, row)), |&(_, value)| value)
 }

@@ -20,7 +20,9 @@ pub struct Settings {
 
 /// Whether intruders also learn to react to the guards. If so they do against every patrol of the
 /// site, which keeps one yardstick; and a fixed route keeps its niche unless they do better there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum IntruderKind {
     /// They do if any guard of any patrol leaves something to chance.

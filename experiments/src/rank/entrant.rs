@@ -1,64 +1,95 @@
 //! One level on its way from a file to a record.
 
-use super::{Settings, Who, learner};
+use super::cache::Slot;
+use super::{Measured, Settings, Who, learner};
 use seta_agents::platformer::learned::{Chart, Pilot};
 use seta_agents::platformer::{Crew, Player, Solved, Verdict, solve};
 use seta_core::{Behaviour, Measurement, Metric, Reading, Record, RunError, Status, Stream, Value};
+use seta_envs::InputError;
 use seta_envs::platformer::sim::layout::at;
-use seta_envs::platformer::{Level, Physics, Stage};
-use seta_envs::{InputError, read_text};
-use sha2::{Digest, Sha256};
-use std::path::Path;
+use seta_envs::platformer::{Opened, Stage};
 
-/// A death within this long of the start, with no input, gets a note.
+/// A death within this long of the start, with no input, gets a note that begins so.
 const IDLE_MS: f64 = 1500.0;
+pub const DIES_IDLE: &str = "With no input the player dies at the start";
+pub const BY_HEART: &str = "Somewhere it takes a trick that the planner's own moves lack, so the \
+                            planner leans on the solver's route. It may be easier than measured.";
+
+/// A level to measure.
+pub struct Entry {
+    pub path: String,
+    pub sha256: String,
+    pub stage: Result<Stage, InputError>,
+}
+
+impl Entry {
+    pub fn all(Opened { sha256, levels, .. }: Opened) -> impl Iterator<Item = Self> {
+        levels.into_iter().map(move |(path, stage)| Self {
+            path,
+            sha256: sha256.clone(),
+            stage,
+        })
+    }
+}
 
 pub(super) struct Entrant {
     pub record: Record,
     pub steps: u64,
     /// Present while a solved level is being measured.
     pub playing: Option<(Crew, Box<dyn Measurement>)>,
+    /// Where its record is to be kept, and whether it came from there.
+    slot: Option<Slot>,
+    is_cached: bool,
 }
 
 impl Entrant {
-    /// Reads and solves a level, and readies the player.
-    pub fn new(path: &Path, settings: &Settings) -> Self {
+    /// Solves a level and readies the player, unless the cache has its record.
+    pub fn new(
+        Entry {
+            path,
+            sha256,
+            stage,
+        }: Entry,
+        settings: &Settings,
+    ) -> Self {
+        let place = settings.cache.as_ref().zip(stage.as_ref().ok());
+        let slot = place.map(|(folder, stage)| Slot::of(folder, stage, settings));
+        let kept = slot.as_ref().and_then(Slot::read);
         let mut entrant = Self {
+            is_cached: kept.is_some(),
             record: Record {
-                path: path.display().to_string(),
-                ..Record::default()
+                path,
+                sha256,
+                ..kept.unwrap_or_default()
             },
             steps: 0,
             playing: None,
+            slot,
         };
-        match entrant.read(path, settings) {
+        match stage {
+            Ok(_) if entrant.is_cached => {}
             Ok(stage) => entrant.enter(stage, settings),
             Err(error) => entrant.record.notes.push(error.to_string()),
         }
         entrant
     }
 
-    fn read(&mut self, path: &Path, settings: &Settings) -> Result<Stage, InputError> {
-        let (bytes, text) = read_text(path)?;
-        self.record.sha256 = format!("{:x}", Sha256::digest(bytes));
-        let level = Level::parse(&self.record.path, &text, &settings.legend)?;
-        Ok(Stage::new(level, settings.physics.clone()))
-    }
-
     fn enter(&mut self, stage: Stage, settings: &Settings) {
         let record = &mut self.record;
         record.picture = Some(stage.picture());
+        record.notes.clone_from(&stage.level().notes);
         let idle = stage.frames(&vec![0; (IDLE_MS / stage.physics().tick_ms()) as usize]);
-        if let Some(last) = idle.last().filter(|frame| frame.status != "running") {
+        if let Some(last) = idle
+            .last()
+            .filter(|frame| !["running", "clear"].contains(&&*frame.status))
+        {
             if last.status == Stage::OVERFLOW {
                 let column = last.x / stage.physics().tile();
                 return self.fail(&Crew::overflow(&stage, column as i32));
             }
             let seconds = last.frame as f64 * stage.physics().tick_ms() / 1000.0;
             let cause = &last.status;
-            let note = format!(
-                "With no input the player dies at the start, after {seconds:.1} s ({cause})."
-            );
+            let note = format!("{DIES_IDLE}, after {seconds:.1} s ({cause}).");
             record.notes.push(note);
         }
 
@@ -77,7 +108,7 @@ impl Entrant {
     fn ready(&mut self, stage: Stage, settings: &Settings) -> Result<Option<Crew>, RunError> {
         self.record.status = Status::Solved;
         let pilot = match &settings.player {
-            Who::General if *settings.physics == Physics::default() => Some(Pilot::general()),
+            Who::General if stage.is_usual() => Some(Pilot::general()),
             Who::Trained { pilot, .. } => Some(&**pilot),
             _ => None,
         };
@@ -107,15 +138,12 @@ impl Entrant {
         if settings.player == Who::General {
             self.note(match pilot {
                 Some(_) => "The general player does not clear it even without errors, so the planner played it.",
-                None => "The general player knows only the default physics, so the planner played it.",
+                None => "The general player knows only the default physics and tiles, so the planner played it.",
             });
         }
         let crew = player.populate(&level)?;
         if crew.plays_by_heart() {
-            self.note(
-                "Somewhere it takes a trick that the planner's own moves lack, so the planner \
-                 leans on the solver's route. It may be easier than measured.",
-            );
+            self.note(BY_HEART);
         }
         Ok(Some(crew))
     }
@@ -148,12 +176,20 @@ impl Entrant {
     fn unsolved(&mut self, stage: &Stage, verdict: Verdict, inputs: &[i32]) {
         let end = stage.after(inputs);
         let [x, y] = stage.place(end[at::COLUMN], end[at::Y]);
+        let lacks = stage.level().lacks.join("; ");
         let (status, why) = match verdict {
+            _ if !lacks.is_empty() => (
+                Status::Unknown,
+                format!("No route found. It may need what Seta left out: {lacks}."),
+            ),
             Verdict::Unsolvable => (
                 Status::Unsolvable,
-                "Proven: not even the widest jumps reach the exit.",
+                "Proven: not even the widest jumps reach the exit.".to_owned(),
             ),
-            _ => (Status::Unknown, "No route found, though there may be one."),
+            _ => (
+                Status::Unknown,
+                "No route found, though there may be one.".to_owned(),
+            ),
         };
         self.record.status = status;
         self.record.furthest = Some([x, y]);
@@ -175,13 +211,25 @@ impl Entrant {
         self.record.notes = vec![format!("{}: {error}", self.record.path)];
     }
 
-    pub fn finish(mut self) -> (Record, u64) {
+    pub fn finish(mut self, settings: &Settings) -> Measured {
         if let Some((crew, measurement)) = self.playing.take() {
             match measurement.readings(&crew) {
                 Ok(readings) => drop(self.record.readings.splice(..0, readings)),
                 Err(error) => self.fail(&error),
             }
         }
-        (self.record, self.steps)
+        // The message of an invalid level has its path in it.
+        if let Some(slot) = self
+            .slot
+            .filter(|_| !self.is_cached && self.record.status != Status::Invalid)
+        {
+            slot.write(&self.record);
+        }
+        let people = settings
+            .calibration
+            .as_ref()
+            .and_then(|calibration| calibration.reading(&self.record));
+        self.record.readings.extend(people);
+        (self.record, (!self.is_cached).then_some(self.steps))
     }
 }

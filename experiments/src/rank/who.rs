@@ -3,7 +3,7 @@
 use seta_agents::network::Policy;
 use seta_agents::platformer::learned::Pilot;
 use seta_core::RunError;
-use sha2::{Digest, Sha256};
+use seta_envs::sha256;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
@@ -33,7 +33,7 @@ impl Who {
         let pilot = Policy::from_bytes(&bytes).and_then(|policy| Pilot::new(&policy));
         Ok(Self::Trained {
             pilot: Arc::new(pilot.map_err(|error| fault(&error))?),
-            sha256: format!("{:x}", Sha256::digest(bytes)),
+            sha256: sha256(bytes),
         })
     }
 }

@@ -7,32 +7,24 @@ use seta_agents::Many;
 use seta_agents::platformer::learned::{Course, Practice, WORLD};
 use seta_agents::platformer::{Solved, Verdict, solve};
 use seta_core::{Errors, RunError, Stream};
-use seta_envs::platformer::{self, Level, Stage};
-use seta_envs::read_text;
-use sha2::{Digest, Sha256};
+use seta_envs::InputError;
+use seta_envs::platformer::{Choices, Reader, Stage};
+use seta_envs::sha256;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 /// Far more columns than the network has weights, so that it cannot learn them by heart.
 const GENERATED: usize = 8_000;
 
-pub(super) fn given(paths: &[PathBuf], physics: &Path, legend: &Path) -> Result<Arena, RunError> {
+pub(super) fn given(paths: &[PathBuf], choices: &Choices) -> Result<Arena, RunError> {
     // A name such as `default` is no file, and stays as it is.
     let absolute = |path: &Path| match path.exists() {
         true => std::path::absolute(path).map_err(failed),
         false => Ok(path.to_owned()),
     };
-    let (rules, symbols) = platformer::load(physics, legend).map_err(failed)?;
-    let (rules, files) = (
-        Arc::new(rules),
-        Files::find(paths, &symbols).map_err(failed)?,
-    );
-    let read = |path: &PathBuf| {
-        let (name, (_, text)) = (path.display().to_string(), read_text(path).map_err(failed)?);
-        let stage = Stage::new(
-            Level::parse(&name, &text, &symbols).map_err(failed)?,
-            rules.clone(),
-        );
+    let reader = Reader::new(choices.clone()).map_err(failed)?;
+    let files = Files::find(paths, &reader).map_err(failed)?;
+    let read = |(name, stage): (String, Result<Stage, InputError>)| {
+        let stage = stage.map_err(failed)?;
         let search = solve(&stage);
         let solution = search.inputs;
         match search.verdict {
@@ -43,21 +35,31 @@ pub(super) fn given(paths: &[PathBuf], physics: &Path, legend: &Path) -> Result<
             ))),
         }
     };
-    let levels: Vec<_> = files.levels.par_iter().map(read).collect();
+    let levels: Vec<_> = files
+        .levels
+        .par_iter()
+        .flat_map(|path| reader.open(path).levels)
+        .map(read)
+        .collect();
     let levels = levels.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-    let mut hash = Sha256::new();
-    for word in levels.iter().flat_map(|level| level.stage.words()) {
-        hash.update(word.to_le_bytes());
-    }
+    let words = levels.iter().flat_map(|level| level.stage.words());
+    let sha256 = sha256(
+        words
+            .flat_map(|word| word.to_le_bytes())
+            .collect::<Vec<_>>(),
+    );
     let scenario = Scenario::Levels {
         paths: files
             .levels
             .iter()
             .map(|path| absolute(path))
             .collect::<Result<_, _>>()?,
-        physics: absolute(physics)?,
-        legend: absolute(legend)?,
+        choices: Choices {
+            physics: choices.physics.as_deref().map(absolute).transpose()?,
+            legend: choices.legend.as_deref().map(absolute).transpose()?,
+            project: choices.project.as_deref().map(absolute).transpose()?,
+        },
     };
     let title = match &files.levels[..] {
         [one] => one.display().to_string(),
@@ -65,7 +67,7 @@ pub(super) fn given(paths: &[PathBuf], physics: &Path, legend: &Path) -> Result<
     };
     let columns = levels.iter().map(|level| level.stage.rules.columns as u64);
     Ok(Arena {
-        sha256: format!("{:x}", hash.finalize()),
+        sha256,
         slots: learner::SLOTS,
         ..arena(
             scenario,

@@ -7,6 +7,7 @@ use seta_agents::patrol::Guided;
 use seta_agents::perturb::Erring;
 use seta_core::{Errors, RunError, Skill, VectorEnv};
 use seta_envs::patrol::{self, SiteFile, World};
+use seta_envs::platformer::Choices;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -17,8 +18,7 @@ pub enum Scenario {
     /// A player of these levels, or of those in these folders.
     Levels {
         paths: Vec<PathBuf>,
-        physics: PathBuf,
-        legend: PathBuf,
+        choices: Choices,
     },
     /// A player of any level, by way of generated ones.
     General,
@@ -55,11 +55,7 @@ impl Scenario {
 
     pub fn open(&self) -> Result<Arena, RunError> {
         match self {
-            Self::Levels {
-                paths,
-                physics,
-                legend,
-            } => levels::given(paths, physics, legend),
+            Self::Levels { paths, choices } => levels::given(paths, choices),
             Self::General => levels::generated(),
             Self::Site { path, patrol } => site(path, patrol.as_deref()),
             Self::Gym(name) => gym(name),

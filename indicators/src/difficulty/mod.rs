@@ -34,6 +34,10 @@ pub struct Difficulty {
     /// and, if this is set, when a budget of simulated steps is spent.
     pub thrifty: bool,
     pub curves: Curves,
+    /// The novice and the expert are sampled to the same precision as the regular player.
+    pub all_skills: bool,
+    /// Expected deaths are given even where no checkpoint makes them say more than the difficulty.
+    pub deaths: bool,
 }
 
 /// How much play goes into the curves, the tolerances and the other skills.
@@ -53,6 +57,8 @@ impl Default for Difficulty {
             episodes: 16_384,
             thrifty: true,
             curves: Curves::Coarse,
+            all_skills: false,
+            deaths: false,
         }
     }
 }
@@ -66,7 +72,7 @@ impl Metric for Difficulty {
             errors.timing *= per_ms;
             errors.delay *= per_ms;
             let blocks = match skill {
-                Skill::Regular => FIRST_BLOCKS,
+                _ if skill == Skill::Regular || self.all_skills => FIRST_BLOCKS,
                 _ => SKILL_BLOCKS[usize::from(self.curves == Curves::Fine)],
             };
             let blocks = blocks.min(self.most_blocks());
@@ -119,22 +125,22 @@ impl Sampling {
             .chain(rungs)
     }
 
-    /// Asks for as many blocks of the regular player as the precision seems to need.
-    fn narrow(&mut self) {
-        let (settings, regular) = (self.settings, &mut self.skills[Skill::Regular as usize]);
-        let (hazard, blocks) = (regular.hazard(), regular.blocks() as f64);
+    /// Asks for as many blocks of a player as the precision seems to need.
+    fn narrow(&mut self, skill: Skill) {
+        let (settings, player) = (self.settings, &mut self.skills[skill as usize]);
+        let (hazard, blocks) = (player.hazard(), player.blocks() as f64);
         let reach = (hazard.high - hazard.low) / 2.0;
         let excess = reach / (settings.precision * hazard.value.unwrap_or(0.0));
-        let budget = BASE_STEPS + STEPS_PER_STRETCH * regular.stretch_count() as f64;
+        let budget = BASE_STEPS + STEPS_PER_STRETCH * player.stretch_count() as f64;
         let budget = if settings.thrifty {
             budget
         } else {
             f64::INFINITY
         };
-        let affordable = blocks * budget / regular.steps.max(1) as f64;
+        let affordable = blocks * budget / player.steps.max(1) as f64;
         if excess > 1.0 {
             let needed = (1.1 * blocks * excess * excess).ceil().min(8.0 * blocks);
-            regular.wanted = (needed.min(affordable) as usize).min(settings.most_blocks());
+            player.wanted = (needed.min(affordable) as usize).min(settings.most_blocks());
         }
     }
 
@@ -190,7 +196,11 @@ impl Measurement for Sampling {
     fn tell(&mut self, tallies: Vec<Tally>) {
         let mut tallies = tallies.into_iter();
         self.all().for_each(|survival| survival.take(&mut tallies));
-        self.narrow();
+        for skill in Skill::ALL {
+            if skill == Skill::Regular || self.settings.all_skills {
+                self.narrow(skill);
+            }
+        }
         self.ladders.iter_mut().for_each(Ladder::climb);
     }
 
@@ -200,6 +210,16 @@ impl Measurement for Sampling {
         let mut add = |name, label, meaning, value| {
             readings.push(reading(name, label, meaning, value));
         };
+        let checkpoints = population.checkpoints();
+        if self.settings.deaths || !checkpoints.is_empty() {
+            let meaning = "How often the regular player dies before it clears it, going on from the last checkpoint.";
+            add(
+                "deaths",
+                "deaths",
+                meaning,
+                scalar(regular.deaths(&checkpoints), "", Harder::Higher),
+            );
+        }
         let map = places::heat_map(regular);
         let skills = |skill: Skill| self.skills[skill as usize].errors;
         let stream = self.stream.purpose("examples");

@@ -112,6 +112,30 @@ impl Survival {
         }
     }
 
+    /// The failures before a success, for a player that begins again at the last of these
+    /// stretches that it has reached. Its interval takes the parts to err together.
+    pub fn deaths(&self, checkpoints: &[usize]) -> Estimate {
+        let mut parts = vec![0.0];
+        for (index, stretch) in self.stretches().into_iter().enumerate() {
+            parts.extend(checkpoints.contains(&index).then_some(0.0));
+            *parts.last_mut().expect("there is a first part") += hazard_of(stretch);
+        }
+        let Estimate { value, low, high } = self.hazard();
+        let whole: f64 = parts.iter().sum();
+        let deaths = |hazard: f64| match whole > 0.0 && hazard.is_finite() {
+            true => parts
+                .iter()
+                .map(|part| (part * hazard / whole).exp_m1())
+                .sum(),
+            false => hazard.exp_m1(),
+        };
+        Estimate {
+            value: value.map(deaths),
+            low: deaths(low),
+            high: deaths(high),
+        }
+    }
+
     /// The share of the hazard that each cell and cause has. A stretch's failures split its part.
     pub fn shares(&self) -> BTreeMap<([u32; 2], &str), f64> {
         let stretches = self.stretches();

@@ -8,7 +8,7 @@ use seta_core::RunError;
 const WIDEST: usize = 4096;
 
 /// The defaults are those of Stable-Baselines3.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
     /// The length of the run, over all slots. It is rounded up to whole updates.

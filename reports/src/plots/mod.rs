@@ -4,6 +4,7 @@ mod curves;
 pub mod learning;
 mod outline;
 mod ranking;
+pub mod series;
 mod stress;
 
 use crate::colours::Colour;
@@ -45,7 +46,7 @@ pub fn all(study: &Study) -> Vec<(String, Drawn)> {
 }
 
 /// `text` as a part of a file name on any system.
-fn portable(text: &str) -> String {
+pub fn portable(text: &str) -> String {
     let not_portable = |letter: char| !letter.is_ascii_alphanumeric() && letter != '_';
     text.replace(not_portable, "-").to_lowercase()
 }

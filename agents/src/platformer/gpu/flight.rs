@@ -72,7 +72,7 @@ impl<'a> Flight<'a> {
         let goal = self.order.goal;
         if reports
             .iter()
-            .all(|&[code, _, _, x, _]| code != status::RUNNING || x >= goal)
+            .all(|&[code, _, _, progress, _]| code != status::RUNNING || progress >= goal)
         {
             let fates = reports
                 .iter()

@@ -29,7 +29,7 @@ pub const SPARE: i32 = -1;
 const KEYS: usize = Order::WORDS + Dose::WORDS;
 const SOURCES: usize = KEYS + BLOCK;
 pub const ORDER_WORDS: usize = SOURCES + BLOCK;
-/// What an episode sends back: status, column, y, x and steps.
+/// What an episode sends back: status, column, y, progress and steps.
 pub const REPORT_WORDS: usize = 5;
 
 /// Restarts the episodes that failed. Sources are survivors, which nothing here overwrites.
@@ -117,7 +117,7 @@ pub fn play(
     reports[report] = state[at::STATUS];
     reports[report + 1] = state[at::COLUMN];
     reports[report + 2] = state[at::Y];
-    reports[report + 3] = state[at::X];
+    reports[report + 3] = state[at::PROGRESS];
     reports[report + 4] = brain[mind::STEPS];
     brain[mind::STEPS] = 0;
 }

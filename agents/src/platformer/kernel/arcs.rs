@@ -64,6 +64,7 @@ pub fn fan(
     }
 
     let grounded = dream.hero.ground;
+    let most = fastest(rules);
     let mut take_off = guide.look * bit(grounded);
     if eager {
         take_off = bit(grounded && !dream.hero.may_jump);
@@ -74,11 +75,11 @@ pub fn fan(
     let mut flying = 1i32;
     while flying != 0 && tick < LOOKS * guide.look && y < rules.rows * TILE {
         if grounded && tick == take_off {
-            lift = rules.jump_ticks;
-            vy = -lift * rules.jump_speed;
+            lift = rules.lift;
+            vy = -rules.launch;
         } else if lift > 0 {
-            vy = -lift * rules.jump_speed;
-            lift -= 1;
+            vy = -lift;
+            lift -= rules.fade;
         }
         let (feet, head) = (y >> TILE_BITS, (y - dream.hero.body.height) >> TILE_BITS);
         y += vy.clamp(-TILE, TILE);
@@ -108,7 +109,7 @@ pub fn fan(
         flying = 0;
         for arc in 0..ARCS {
             let live = work[FLYING + arc];
-            let vx = work[VX + arc] + work[PUSH + arc];
+            let vx = (work[VX + arc] + work[PUSH + arc]).max(-most).min(most);
             let there = (work[X + arc] + vx).clamp(TILE, 31 * TILE - 1);
             let free = live & bit(walls & span(there, rules.half_width) == 0);
             let x = work[X + arc] + ((there - work[X + arc]) & (0 - free));
@@ -178,7 +179,9 @@ pub fn stay(
         let mut most = 0i32;
         for looks in 1..4i32 {
             for _tick in 0..guide.look {
-                vx += steering(rules, arc as i32);
+                vx = (vx + steering(rules, arc as i32))
+                    .max(-fastest(rules))
+                    .min(fastest(rules));
                 x += vx;
                 vx = dragged(vx, rules.drag_x);
             }
@@ -195,6 +198,13 @@ pub fn stay(
 fn steering(rules: &Rules, arc: i32) -> i32 {
     let quarters = arc - 3 - bit(arc == 0);
     quarters * (rules.run >> 2)
+}
+
+/// No arc goes faster. Where drag alone limits the speed, this never does.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn fastest(rules: &Rules) -> i32 {
+    rules.top_run + 64 * TILE * bit(rules.brake == 0)
 }
 
 /// The bit of a row at `x`.

@@ -12,8 +12,6 @@ use cubecl::prelude::*;
 use seta_core::random::draw;
 use seta_envs::platformer::sim::layout::*;
 
-/// Seconds without progress after which it grows restless.
-const CALM: i32 = 2;
 /// What each restless tick adds to the cost of a move that gains nothing. In the end this
 /// outweighs any risk.
 const BOREDOM: i32 = 2 * TICK;
@@ -23,6 +21,8 @@ const CONTENT: i32 = 8 * TICK;
 const WIDE_BERTH: i32 = 40 * PX;
 /// In the air it can still correct a large error, so it tries only the small ones.
 const AIR_TRIES: i32 = 3;
+/// A loss of progress that is no mere run-up.
+const SETBACK: i32 = 6 * TILE;
 const UNTRIED: i32 = 8 * HOPELESS;
 
 /// A move to consider, and what is known of it before it is tried.
@@ -66,11 +66,15 @@ pub fn choose(
         count = guide.ground_moves + 1;
         to_go = known[here + record::COST];
     }
-    if to_go < brain[mind::NEAREST] - TICK {
+    // After a harmless fall, the way back up is progress again.
+    let fell_back =
+        rules.field != 0 && to_go < HOPELESS && state[at::PROGRESS] < brain[mind::TO_GO] - SETBACK;
+    if fell_back || to_go < brain[mind::NEAREST] - TICK {
         brain[mind::NEAREST] = to_go;
+        brain[mind::TO_GO] = state[at::PROGRESS];
         brain[mind::PROGRESSED] = brain[mind::CLOCK];
     }
-    let restless = (brain[mind::CLOCK] - brain[mind::PROGRESSED] - CALM * guide.second).max(0);
+    let restless = (brain[mind::CLOCK] - brain[mind::PROGRESSED] - guide.calm).max(0);
     // Every other half second, a restless player follows whims instead of the table.
     let spell = 2 * restless / guide.second;
     let roaming = restless > 0 && spell & 1 == 0 && to_go < HOPELESS;
@@ -103,7 +107,8 @@ pub fn choose(
             } else {
                 least = offer.tabled + CONTENT;
             }
-            if bits & entry::PLAIN != 0 && index + scratch[ENEMIES] + restless == 0 {
+            if bits & entry::PLAIN != 0 && offer.trusted && index + scratch[ENEMIES] + restless == 0
+            {
                 brain[mind::PLAN] = offer.plan;
                 brain[mind::BEGAN] = now;
                 best = offer.tabled;
@@ -160,8 +165,9 @@ fn read_entry(
     if bits >> entry::COST_BITS == entry::MOST {
         offer.tabled = HOPELESS;
     }
-    offer.trusted = bits & entry::ROUGH == 0;
-    if move_of(known, guide, offer.plan).release > 0 {
+    // On a ladder or a wall, a node stands for a whole tile of height.
+    offer.trusted = bits & entry::ROUGH == 0 && dream.hero.ground && dream.hero.poise.ladder == 0;
+    if move_of(known, guide, offer.plan).release > 0 && dream.hero.ground {
         offer.extra = rush(guide, dream.grounded);
     }
 }
@@ -225,7 +231,9 @@ fn appraise(
         } else if outcome.threat == 0 {
             terrain += regret(guide, price.as_meant, value, slip);
         }
-        price.cost = offer.tabled.max(terrain - faith) + others;
+        // Where the way winds, a jump that comes down in the wrong place is soon a long way off.
+        let astray = (price.as_meant - guide.second * TICK / 2) * bit(rules.field != 0);
+        price.cost = offer.tabled.max(terrain - faith).max(astray) + others;
         attempt += 1;
     }
     price

@@ -9,9 +9,6 @@ use cubecl::prelude::*;
 use seta_envs::platformer::sim::layout::*;
 use seta_envs::platformer::sim::step;
 
-/// Seconds without progress after which a player has run out of time.
-const PATIENCE: i32 = 20;
-
 /// Plays until the episode ends, the player is at `goal` or beyond, or about `budget` steps are
 /// on the mind's count. Playing in several calls gives the same as playing in one.
 #[cfg_attr(feature = "gpu", cube)]
@@ -31,7 +28,9 @@ pub fn advance(
 ) {
     let rules = load_rules(stage, 0);
     let guide = load_guide(known, 0);
-    while state[at::STATUS] == status::RUNNING && state[at::X] < goal && brain[mind::STEPS] < budget
+    while state[at::STATUS] == status::RUNNING
+        && state[at::PROGRESS] < goal
+        && brain[mind::STEPS] < budget
     {
         if guide.scripted == 0 && is_looking(&guide, &*brain) {
             if guide.net == 0 {
@@ -87,7 +86,15 @@ pub fn enact(
     }
     let queue = &mut brain[queue_from..queue_to];
     let timed = mistime(dose, queue, key, clock, wanted, 1);
-    let held = slip(dose, queue, key, clock, timed, button::COMBINATIONS);
+    // No slip of a thumb is a dash.
+    let held = slip(
+        dose,
+        queue,
+        key,
+        clock,
+        timed,
+        rules.actions.min(button::DASH),
+    );
     step(stage, rules, state, held);
 
     brain[mind::HELD] = held;
@@ -98,7 +105,7 @@ pub fn enact(
         take_stock(rules, &*state, known, guide, brain);
     }
     let stalled = clock - brain[mind::PROGRESSED];
-    if stalled > PATIENCE * guide.second && state[at::STATUS] == status::RUNNING {
+    if stalled > guide.patience && state[at::STATUS] == status::RUNNING {
         state[at::STATUS] = status::OUT_OF_TIME;
     }
 }

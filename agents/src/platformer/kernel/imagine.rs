@@ -68,7 +68,7 @@ pub fn perceive(
                     blur,
                     draw(key, epoch, 16 + (source.column & 63) as u32),
                 );
-                if kind.motion == motion::PLANT {
+                if sprite.leeway < 0 {
                     sprite.timer += (ticks + (PX >> 1)) >> PX_BITS;
                 } else {
                     sprite.x += ((ticks >> 8) * (kind.speed >> 6)).clamp(-TILE, TILE);
@@ -122,11 +122,11 @@ fn attend(
     let count = scratch[ENEMIES];
     let mut place = count;
     if count == ATTENTION as i32 {
-        let mut furthest = distance(state, sprite);
+        let mut furthest = distance(rules, state, sprite);
         for other in 0..count {
             let rival = load_sprite(&*scratch, SEEN + other as usize * PER_ENEMY);
-            if distance(state, &rival) > furthest {
-                furthest = distance(state, &rival);
+            if distance(rules, state, &rival) > furthest {
+                furthest = distance(rules, state, &rival);
                 place = other;
             }
         }
@@ -161,8 +161,8 @@ pub fn arrival_of(scratch: &[i32], index: i32) -> i32 {
 /// How far off an enemy feels: what is behind the player counts double.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn distance(state: &[i32], sprite: &Sprite) -> i32 {
-    let dx = sprite.x - state[at::X];
+fn distance(rules: &Rules, state: &[i32], sprite: &Sprite) -> i32 {
+    let dx = (sprite.x - state[at::X]) * state[at::FACING].max(1 - 2 * bit(rules.field != 0));
     dx.max(dx * -2i32) + (sprite.y - state[at::Y]).abs()
 }
 
@@ -179,7 +179,7 @@ pub struct Dream {
     pub time: i32,
 }
 
-/// Plays one tick in the head, and says whether an enemy hits.
+/// Plays one tick in the head, and says whether an enemy hits. See [`move_hero`] for `feeling`.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
 pub fn imagine(
@@ -189,8 +189,9 @@ pub fn imagine(
     scratch: &mut [i32],
     dream: &mut Dream,
     held: i32,
+    feeling: bool,
 ) -> bool {
-    move_hero(stage, rules, state, &mut dream.hero, held);
+    move_hero(stage, rules, state, &mut dream.hero, held, feeling);
     let mut hit = false;
     let enemies = scratch[ENEMIES];
     if enemies > 0 && dream.time < scratch[UNTIL] {

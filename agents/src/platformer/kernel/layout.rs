@@ -49,6 +49,14 @@ words! {
         /// Where a learned player's [`chart`] starts, and its network, which comes last; else 0.
         chart: 17,
         net: 18,
+        /// Where the list starts that gives, for each set of keys, the first node of its layer.
+        layers: 19,
+        /// Ticks without progress that it bears calmly, and those after which it gives up. Both
+        /// allow for waiting for a lift.
+        calm: 20,
+        patience: 21,
+        /// The ticks of its speed that it needs to stop in, in sixteenths.
+        stopping: 22,
     }
 }
 
@@ -67,15 +75,15 @@ pub mod record {
 
 /// An entry of a node: by how much a move costs more than the node's cheapest, above these bits.
 pub mod entry {
-    pub const COST_BITS: i32 = 8;
-    pub const MOST: i32 = 1 << 22;
-    /// The cost leaves out the risk, since the move is not the cheapest even so.
-    pub const ROUGH: i32 = 128;
+    pub const COST_BITS: i32 = 9;
+    pub const MOST: i32 = 1 << 21;
+    /// The cost leaves out some risk: the move is not the cheapest even so, or a lift is near.
+    pub const ROUGH: i32 = 256;
     /// The move stays on the ground, even when mistimed.
-    pub const PLAIN: i32 = 64;
-    pub const MOVE: i32 = 63;
+    pub const PLAIN: i32 = 128;
+    pub const MOVE: i32 = 127;
     /// In place of a move: follow the route from the node's tick. As a plan: plus that tick.
-    pub const ROUTE: i32 = 63;
+    pub const ROUTE: i32 = 127;
 }
 
 words! {
@@ -89,6 +97,11 @@ words! {
         release: 4,
         /// The tick from which it follows the route instead, or -1.
         route: 5,
+        /// The tick at which it presses jump `again`, or the one of its `dash`, if not 0.
+        again: 6,
+        dash: 7,
+        /// It lasts at least this many ticks, so that a slow player gets to another node.
+        least: 8,
     }
 }
 
@@ -111,7 +124,8 @@ pub mod mind {
     pub const GROUNDED: usize = 7;
     /// The length of the ring, less one.
     pub const MASK: usize = 8;
-    /// The chart's cost from where a learned player last stood.
+    /// The chart's cost from where a learned player last stood; for the planner, its progress when
+    /// it was nearest.
     pub const TO_GO: usize = 9;
     /// The first tick at which it expects the jump button to do anything.
     pub const READY: usize = 10;
@@ -226,13 +240,21 @@ pub fn move_of(known: &[i32], guide: &Guide, plan: i32) -> Move {
 /// The buttons of a move, `phase` ticks after it began.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn buttons(known: &[i32], guide: &Guide, pattern: &Move, phase: i32) -> i32 {
+pub fn buttons(known: &[i32], guide: &Guide, pattern: &Move, phase: i32, feeling: bool) -> i32 {
     let mut held = pattern.second;
     if phase < pattern.switch {
         held = pattern.first;
     }
     if phase >= pattern.press && phase < pattern.release {
         held |= button::JUMP;
+    }
+    if feeling {
+        held |= button::JUMP
+            * bit(pattern.again > 0
+                && phase >= pattern.again
+                && phase < pattern.again + guide.second / 2);
+        held |= button::DASH
+            * bit(pattern.dash > 0 && phase >= pattern.dash && phase < pattern.dash + guide.look);
     }
     if pattern.route >= 0 {
         held = known[route_at(guide, pattern.route + phase) + 2];

@@ -49,7 +49,7 @@ pub fn look(
     let pattern = move_of(known, guide, brain[mind::PLAN]);
     for tick in now..now + guide.look + 1 {
         let place = intent(&*brain, tick);
-        brain[place] = buttons(known, guide, &pattern, tick - brain[mind::BEGAN]);
+        brain[place] = buttons(known, guide, &pattern, tick - brain[mind::BEGAN], true);
     }
     brain[mind::STEPS] += scratch[IMAGINED];
 }
@@ -108,7 +108,15 @@ pub fn extrapolate(
             dream.hero.vx = possible(rules, dream.hero.vx + error);
         }
         let held = brain[intent(brain, tick.max(pressed))];
-        imagine(stage, rules, state, scratch, &mut dream, held);
+        imagine(
+            stage,
+            rules,
+            state,
+            scratch,
+            &mut dream,
+            held,
+            rules.feel != 0,
+        );
     }
     scratch[IMAGINED] += dream.time;
     dream

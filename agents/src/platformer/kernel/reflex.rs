@@ -91,7 +91,15 @@ pub fn glance(
         if dream.hero.vy < 0 {
             wait = guide.look;
         } else {
-            imagine(stage, rules, state, scratch, &mut dream, gait);
+            imagine(
+                stage,
+                rules,
+                state,
+                scratch,
+                &mut dream,
+                gait,
+                rules.feel != 0,
+            );
             scratch[IMAGINED] += 1;
             wait += 1;
         }

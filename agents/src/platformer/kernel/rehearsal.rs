@@ -2,7 +2,7 @@
 
 use super::imagine::*;
 use super::layout::*;
-use super::risk::{bend, rush};
+use super::risk::{bend, rush, unease};
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 use seta_envs::platformer::sim::hero::*;
@@ -12,7 +12,7 @@ use seta_envs::platformer::sim::layout::*;
 pub const WON: i32 = -2;
 pub const LOST: i32 = -1;
 
-/// A move that has not ended after this many ticks is lost.
+/// A move that has not ended after this many ticks, and four seconds, is lost.
 const LONGEST: i32 = 240;
 /// What a jump costs beyond its time, which keeps the planner from hopping along flat ground.
 const EFFORT: i32 = 3 * TICK;
@@ -27,7 +27,7 @@ pub struct Outcome {
     pub node: i32,
     /// Of its time, haste and effort.
     pub cost: i32,
-    /// The cost of an enemy that hits during the move, or soon after it.
+    /// The cost of an enemy that hits during the move or soon after it, or of a lift's edge.
     pub threat: i32,
     /// What it would cost to jump again at once.
     pub rush: i32,
@@ -41,11 +41,13 @@ pub struct Outcome {
 #[inline(always)]
 pub fn node_of(rules: &Rules, known: &[i32], guide: &Guide, hero: &Hero) -> i32 {
     let mut node = variable(LOST);
-    if hero.ground && hero.may_jump {
+    if hero.may_jump && (hero.ground || hero.poise.wall != 0) {
         let first = known[(guide.sites + site_index(rules, hero.body.x, hero.body.y)) as usize];
         if first >= 0 {
-            let speed = (2 * hero.vx + SPEEDS * guide.speed_step).max(0) / (2 * guide.speed_step);
-            node = first + speed.min(SPEEDS - 1);
+            // On a ladder or a wall, the speed does not matter.
+            let vx = hero.vx * bit(hero.ground && hero.poise.ladder == 0);
+            let speed = (2 * vx + SPEEDS * guide.speed_step).max(0) / (2 * guide.speed_step);
+            node = first + speed.min(SPEEDS - 1) + known[index_of(guide.layers + hero.poise.keys)];
         }
     }
     node
@@ -82,6 +84,86 @@ pub fn rehearse(
     phase: i32,
     slip: i32,
 ) -> Outcome {
+    let mut outcome = Outcome {
+        node: LOST,
+        cost: 0,
+        threat: 0,
+        rush: 0,
+        left_ground: false,
+        clearance: 0,
+    };
+    // Each law of motion gets a loop of its own.
+    if rules.feel == 0 {
+        play_out(
+            stage,
+            rules,
+            state,
+            known,
+            guide,
+            scratch,
+            from,
+            plan,
+            phase,
+            slip,
+            false,
+            &mut outcome,
+        );
+    } else {
+        play_with_feel(
+            stage,
+            rules,
+            state,
+            known,
+            guide,
+            scratch,
+            from,
+            plan,
+            phase,
+            slip,
+            &mut outcome,
+        );
+    }
+    outcome
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+#[allow(clippy::too_many_arguments)]
+fn play_with_feel(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    known: &[i32],
+    guide: &Guide,
+    scratch: &mut [i32],
+    from: &Dream,
+    plan: i32,
+    phase: i32,
+    slip: i32,
+    outcome: &mut Outcome,
+) {
+    play_out(
+        stage, rules, state, known, guide, scratch, from, plan, phase, slip, true, outcome,
+    );
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+#[allow(clippy::too_many_arguments)]
+fn play_out(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    known: &[i32],
+    guide: &Guide,
+    scratch: &mut [i32],
+    from: &Dream,
+    plan: i32,
+    phase: i32,
+    slip: i32,
+    feeling: bool,
+    outcome: &mut Outcome,
+) {
     let mut dream = Dream {
         hero: copy_hero(&from.hero),
         stomped: from.stomped,
@@ -100,29 +182,32 @@ pub fn rehearse(
             &mut pattern,
             phase,
             slip,
+            feeling,
         );
     }
 
-    let mut outcome = Outcome {
-        node: LOST,
-        cost: EFFORT * bit(pattern.release > 0 && from.hero.ground),
-        threat: 0,
-        rush: 0,
-        left_ground: false,
-        clearance: 0,
-    };
+    outcome.cost = EFFORT * bit(pattern.release > 0 && from.hero.ground);
     let mut ticks = 0i32;
     let mut haste = 0i32;
-    let mut next_look = guide.look;
-    let mut end = variable(LONGEST);
+    let mut next_look = guide.look.max(pattern.least - phase);
+    let mut end = (4 * guide.second).max(LONGEST);
     while ticks < end {
-        let held = buttons(known, guide, &pattern, phase + ticks);
-        let hit = imagine(stage, rules, state, scratch, &mut dream, held);
+        let held = buttons(known, guide, &pattern, phase + ticks, feeling);
+        if feeling {
+            // It plans no jump that counts on coyote time, which can then only save it.
+            dream.hero.poise.grace *= bit(!from.hero.ground || pattern.route >= 0);
+        }
+        let hit = imagine(stage, rules, state, scratch, &mut dream, held, feeling);
+        let mut touch = 0i32;
+        if feeling {
+            touch = dream.hero.poise.touch;
+            touch -= (touch & feature::HURTS) * bit(dream.time < state[at::SAFE]);
+        }
         ticks += 1;
         if outcome.node != LOST {
             // The move is over. A hit now could still be dodged, the better the later it comes.
             if hit {
-                outcome.threat = guide.death >> (1 + 4 * (guide.tail + ticks - end) / guide.tail);
+                outcome.threat += guide.death >> (1 + 4 * (guide.tail + ticks - end) / guide.tail);
                 end = 0;
             }
         } else {
@@ -134,14 +219,19 @@ pub fn rehearse(
                 end = 0;
             } else if dream.hero.body.y > (rules.rows + 1) * TILE {
                 end = 0;
-            } else if dream.hero.body.x > rules.exit {
+            } else if dream.hero.body.x > rules.exit || touch & feature::EXIT != 0 {
                 outcome.node = WON;
+                end = 0;
+            } else if touch != 0 {
                 end = 0;
             } else if ticks == next_look {
                 next_look += guide.look;
                 outcome.node = node_of(rules, known, guide, &dream.hero);
                 if outcome.node != LOST {
-                    outcome.rush = rush(guide, dream.grounded);
+                    outcome.rush = rush(guide, dream.grounded) * bit(dream.hero.ground);
+                    if feeling {
+                        outcome.threat = unease(stage, rules, guide, &dream.hero);
+                    }
                     end = ticks + guide.tail * bit(scratch[ENEMIES] > 0);
                 }
             }
@@ -150,5 +240,4 @@ pub fn rehearse(
     outcome.cost += (haste >> 4) * HASTE / (guide.speed_step >> 4).max(1);
     outcome.clearance = dream.clearance;
     scratch[IMAGINED] += ticks;
-    outcome
 }

@@ -122,7 +122,7 @@ pub fn sense(
     own[7] = ONE * bit(dream.hero.vy > 0 && !dream.hero.ground);
     own[8] = ONE * bit(dream.hero.ground);
     own[9] = ONE * bit(dream.hero.may_jump);
-    own[10] = 2 * ONE * dream.hero.jump / rules.jump_ticks.max(1);
+    own[10] = 2 * ONE * dream.hero.jump / rules.launch.max(rules.lift).max(1);
     own[11] = ONE * bit(dream.hero.jump > 0);
     own[12] = ONE * bit(dream.hero.large);
     own[13] = dream.grounded.min(8) * (ONE >> 3);

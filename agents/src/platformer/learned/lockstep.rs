@@ -52,7 +52,8 @@ impl<'a> Lockstep<'a> {
         } = self;
         let (stage, rules, known) = (crew.stage.words(), &crew.stage.rules, &crew.known[..]);
         let mut scratch = [0; SCRATCH];
-        let goes_on = |state: &[i32]| state[at::STATUS] == status::RUNNING && state[at::X] < goal;
+        let goes_on =
+            |state: &[i32]| state[at::STATUS] == status::RUNNING && state[at::PROGRESS] < goal;
         let mut live: Vec<_> = episodes.iter_mut().zip(keys.iter().copied()).collect();
         let mut looked = false;
         while !live.is_empty() {

@@ -2,7 +2,7 @@
 //! It knows no speeds and no enemies, so it only hints.
 
 use crate::platformer::kernel::{HOPELESS, chart, chart_place, chart_rows};
-use crate::platformer::moves::{jump_heights, top_speed};
+use crate::platformer::moves::jump_heights;
 use seta_envs::platformer::Stage;
 use seta_envs::platformer::sim::layout::*;
 
@@ -117,9 +117,9 @@ impl<'a> Ways<'a> {
     fn spread(&mut self) {
         let rules = self.stage.rules;
         let mut buckets = vec![Vec::new(); 2 * MIRACLE as usize];
-        for row in -chart::SKY..rules.rows {
-            let cell = [rules.exit >> TILE_BITS, row];
-            if self.is_free(cell, cell::STOPS_SIDE) {
+        let rows = |column| (-chart::SKY..rules.rows).map(move |row| [column, row]);
+        for cell in (0..rules.columns).flat_map(rows) {
+            if self.stage.is_exit(cell) && self.is_free(cell, cell::STOPS_SIDE) {
                 let first = self.state(cell, STANDING);
                 let states = first + usize::from(!self.stands(cell))..first + self.phases.len();
                 self.costs[states.clone()].fill(0);
@@ -181,7 +181,7 @@ impl<'a> Ways<'a> {
 
 /// The longest jump, a cell at a time.
 fn phases(rules: &Rules) -> Vec<Phase> {
-    let speed = top_speed(rules, rules.run).min(TILE) + rules.run;
+    let speed = rules.top_run.min(TILE) + rules.run * bit(rules.brake == 0);
     let heights: Vec<_> = jump_heights(rules, DEPTH * TILE).collect();
     let level = heights.iter().take_while(|&&height| height >= 0).count() as i32;
     let mut phases = vec![Phase {

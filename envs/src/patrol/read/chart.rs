@@ -10,7 +10,7 @@ const RADIUS: f64 = 6_378_137.0;
 const ECCENTRICITY: f64 = 6.694_379_990_14e-3;
 /// By what factor control points may disagree with a map's scale.
 const MAX_STRETCH: f64 = 1.1;
-const CONTROL_KEYS: Keys = &["name", "at", "pixel", "lat|latitude", "lon|longitude|lng"];
+pub(super) const CONTROL_KEYS: Keys = &["name", "at", "pixel", "lat|latitude", "lon|longitude|lng"];
 
 #[derive(Clone, Debug)]
 pub struct Chart {

@@ -41,7 +41,7 @@ pub fn inside(ground: &Ground, shape: &Shape) -> Vec<Range<usize>> {
         }
     }
     crossings.sort_unstable();
-    let pairs = crossings.chunks_exact(2).map(|pair| pair[0]..pair[1]);
+    let pairs = crossings.as_chunks().0.iter().map(|&[from, to]| from..to);
     pairs.filter(|run| !run.is_empty()).collect()
 }
 

@@ -9,7 +9,7 @@ use super::value::{ANGLE, CHANCE, Keys, LENGTH, TIME, Table, Value};
 use super::{MAX_WATCHERS, Notes, Result};
 use crate::patrol::{Camera, Point, Sensor, Terrain};
 
-const CAMERA_KEYS: Keys = &[
+pub(super) const CAMERA_KEYS: Keys = &[
     "name",
     "at",
     "range",
@@ -20,7 +20,7 @@ const CAMERA_KEYS: Keys = &[
     "offset",
     "detection",
 ];
-const SENSOR_KEYS: Keys = &[
+pub(super) const SENSOR_KEYS: Keys = &[
     "name",
     "at|circle",
     "radius",

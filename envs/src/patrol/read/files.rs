@@ -50,7 +50,7 @@ impl<'a> Files<'a> {
     }
 
     pub fn sha256(self) -> String {
-        format!("{:x}", self.hash.finalize())
+        hex::encode(self.hash.finalize())
     }
 
     fn add(&mut self, bytes: &[u8]) {

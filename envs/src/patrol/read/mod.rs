@@ -15,6 +15,7 @@ mod patrols;
 mod places;
 mod regions;
 mod route;
+mod schema;
 mod shape;
 mod value;
 
@@ -36,6 +37,8 @@ type Notes = Vec<String>;
 /// Guards, cameras and sensors of one patrol, with those of the site.
 const MAX_WATCHERS: usize = 1000;
 const MAX_NOTES: usize = 40;
+const INTRUDER_KEYS: Keys = &["speed", "delay", "noise", "reaction"];
+const RESPONSE_KEYS: Keys = &["time", "spread", "communication"];
 const KEYS: Keys = &[
     "map",
     "size",
@@ -99,7 +102,7 @@ impl SiteFile {
 
 fn site(table: Table, files: &mut Files, notes: &mut Notes) -> Result<Site> {
     let intruder = table.get("intruder")?;
-    let intruder = intruder.map(|value| value.table(&["speed", "delay", "noise", "reaction"]));
+    let intruder = intruder.map(|value| value.table(INTRUDER_KEYS));
     let intruder = intruder.transpose()?;
     let of_intruder = |key, range| intruder.map_or(Ok(None), |table| table.number(key, range));
 
@@ -157,7 +160,7 @@ fn site(table: Table, files: &mut Files, notes: &mut Notes) -> Result<Site> {
 }
 
 fn response(value: Value) -> Result<Response> {
-    let table = value.table(&["time", "spread", "communication"])?;
+    let table = value.table(RESPONSE_KEYS)?;
     let time = table.need("time", "300")?.number(TIME)?;
     Ok(Response {
         time,

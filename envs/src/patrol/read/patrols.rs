@@ -10,8 +10,8 @@ use super::{MAX_WATCHERS, Notes, Result};
 use crate::patrol::{Chance, Guard, Patrol, Point};
 
 const MAX_PATROLS: usize = 64;
-const PATROL_KEYS: Keys = &["name", "guard|guards", "camera|cameras", "sensor|sensors"];
-const GUARD_KEYS: Keys = &[
+pub(super) const PATROL_KEYS: Keys = &["name", "guard|guards", "camera|cameras", "sensor|sensors"];
+pub(super) const GUARD_KEYS: Keys = &[
     "name",
     "route",
     "speed",

@@ -10,8 +10,8 @@ use crate::patrol::{Passage, Place, Point, Target, Terrain};
 const MAX_ENTRIES: usize = 256;
 const MAX_TARGETS: usize = 16;
 pub const MAX_LABELS: usize = 10_000;
-const PLACE_KEYS: Keys = &["name", "at"];
-const TARGET_KEYS: Keys = &["name", "at", "task", "escape"];
+pub(super) const PLACE_KEYS: Keys = &["name", "at"];
+pub(super) const TARGET_KEYS: Keys = &["name", "at", "task", "escape"];
 
 /// As written, before there is a ground to check them against.
 pub struct Places<'a> {
@@ -43,7 +43,7 @@ impl<'a> Places<'a> {
             let items = site.list(key, limit)?;
             let is_alone = items.len() == 1;
             let mark = |(number, item)| {
-                let number = Some(number).filter(|_| !is_alone);
+                let number = (!is_alone).then_some(number);
                 Mark::read(item, noun, number, keys, chart)
             };
             (1..).zip(items).map(mark).collect()

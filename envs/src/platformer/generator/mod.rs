@@ -1,12 +1,15 @@
 //! Short random levels of many styles, for training and for tests. Not all can be cleared.
 
 mod clutter;
+mod recipe;
 mod sketch;
 mod terrain;
 
+pub use recipe::Recipe;
+
 use super::{Legend, Level};
 use seta_core::Stream;
-use sketch::Sketch;
+use sketch::{Sketch, WIDTH};
 use std::sync::LazyLock;
 
 /// The level that belongs to a stream.
@@ -18,9 +21,9 @@ pub fn generate(stream: Stream) -> Level {
 
 /// The same in the default legend.
 pub fn generate_text(stream: Stream) -> String {
-    let mut sketch = Sketch::new(stream);
+    let mut sketch = Sketch::new(stream, WIDTH);
     terrain::lay(&mut sketch);
     clutter::build(&mut sketch);
     clutter::populate(&mut sketch);
-    sketch.text()
+    sketch.text(WIDTH)
 }

@@ -8,6 +8,7 @@ pub const HEIGHT: i32 = 16;
 pub const EMPTY: u8 = b'-';
 
 pub struct Sketch {
+    width: i32,
     /// Column by column, from the bottom up.
     cells: Vec<u8>,
     /// The height of the main way in each column; 0 over a pit.
@@ -17,13 +18,19 @@ pub struct Sketch {
 }
 
 impl Sketch {
-    pub fn new(stream: Stream) -> Self {
+    pub fn new(stream: Stream, width: i32) -> Self {
         Self {
-            cells: vec![EMPTY; (WIDTH * HEIGHT) as usize],
+            width,
+            cells: vec![EMPTY; (width * HEIGHT) as usize],
             heights: Vec::new(),
             stream,
             draws: 0,
         }
+    }
+
+    /// From here on its luck is that of another stream.
+    pub fn follow(&mut self, stream: Stream) {
+        (self.stream, self.draws) = (stream, 0);
     }
 
     pub fn any(&mut self, range: RangeInclusive<i32>) -> i32 {
@@ -47,11 +54,11 @@ impl Sketch {
 
     /// What is at a column and a height; empty outside.
     pub fn get(&self, x: i32, y: i32) -> u8 {
-        Self::index(x, y).map_or(EMPTY, |index| self.cells[index])
+        self.index(x, y).map_or(EMPTY, |index| self.cells[index])
     }
 
     pub fn put(&mut self, x: i32, y: i32, symbol: u8) {
-        if let Some(index) = Self::index(x, y) {
+        if let Some(index) = self.index(x, y) {
             self.cells[index] = symbol;
         }
     }
@@ -63,17 +70,18 @@ impl Sketch {
         }
     }
 
-    pub fn text(&self) -> String {
+    /// Its first so many columns.
+    pub fn text(&self, columns: i32) -> String {
         let row = |y| {
-            (0..WIDTH)
+            (0..columns)
                 .map(move |x| char::from(self.get(x, y)))
                 .chain(['\n'])
         };
         (0..HEIGHT).rev().flat_map(row).collect()
     }
 
-    fn index(x: i32, y: i32) -> Option<usize> {
-        let inside = (0..WIDTH).contains(&x) && (0..HEIGHT).contains(&y);
+    fn index(&self, x: i32, y: i32) -> Option<usize> {
+        let inside = (0..self.width).contains(&x) && (0..HEIGHT).contains(&y);
         inside.then(|| (x * HEIGHT + y) as usize)
     }
 }

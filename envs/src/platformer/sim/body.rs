@@ -72,8 +72,8 @@ pub fn move_body(
         if resting {
             let top = (y - body.height) >> TILE_BITS;
             let floor = (2i32 << around::ABOVE) << (((x + dx) >> TILE_BITS) * around::ROWS);
-            let swept = columns * ((2i32 << around::ABOVE) - (1i32 << top));
-            clear = near & (swept | floor | state[at::DOUBT]) == floor;
+            let swept = columns * ((2i32 << around::ABOVE) - (1i32 << top.max(0)));
+            clear = top >= 0 && near & (swept | floor | state[at::DOUBT]) == floor;
         } else {
             let top = (y + dy.min(0) - body.height) >> TILE_BITS;
             let bottom = (y + (dy + PX).max(0)) >> TILE_BITS;
@@ -203,8 +203,9 @@ fn probe_y(
     dy: i32,
 ) {
     let own = moved.x >> TILE_BITS;
-    // A body is under a tile wide, so one corner at most is in another column.
-    let other = ((moved.x - half_width) >> TILE_BITS) + ((moved.x + half_width) >> TILE_BITS) - own;
+    // A body is under two tiles wide, so these are all of its columns.
+    let left = (moved.x - half_width) >> TILE_BITS;
+    let right = (moved.x + half_width) >> TILE_BITS;
     let mut rest = dy;
     while rest != 0 {
         let piece = rest.clamp(-STRIDE, STRIDE);
@@ -216,9 +217,14 @@ fn probe_y(
         }
         let by_own =
             row != moved.y >> TILE_BITS && cell_at(stage, rules, state, own, row) & stops != 0;
-        if by_own || (other != own && cell_at(stage, rules, state, other, row) & stops != 0) {
+        let by_left = left != own && cell_at(stage, rules, state, left, row) & stops != 0;
+        if by_own
+            || by_left
+            || (right != own && cell_at(stage, rules, state, right, row) & stops != 0)
+        {
             rest = 0;
             if dy < 0 {
+                let other = if by_left { left } else { right };
                 moved.ceiling_column = (if by_own { own } else { other }).max(0);
                 moved.ceiling_row = row;
                 moved.y = (((moved.y - height) >> TILE_BITS) << TILE_BITS) + height;
@@ -250,16 +256,17 @@ mod tests {
         fn the_short_cut_agrees_with_probing(
             text in "([X%S2]?-{2,4}[X%S2]{0,3}-{2,4}[X%S2]{0,3}\n){8}",
             moves in prop::collection::vec((0..8 * TILE, 0..8 * TILE, -14 * PX..14 * PX, -TILE..2 * TILE), 400),
-            height in 4 * PX..3 * TILE,
+            height in 4 * PX..5 * TILE,
+            half_width in PX..TILE,
         ) {
             let stage: Stage = text.parse().unwrap();
             let (words, rules, state) = (stage.words(), &stage.rules, stage.start());
             for (x, y, dx, dy) in moves {
-                let landed = probe(words, rules, &state, x, y, 4 * PX, height, 0, TILE);
+                let landed = probe(words, rules, &state, x, y, half_width, height, 0, TILE);
                 for (y, grounded) in [(y, false), (landed.y, landed.floor)] {
-                    let from = body(x, y, 4 * PX, height);
+                    let from = body(x, y, half_width, height);
                     let quick = move_body(words, rules, &state, &from, dx, dy, grounded);
-                    let slow = probe(words, rules, &state, x, y, 4 * PX, height, dx, dy);
+                    let slow = probe(words, rules, &state, x, y, half_width, height, dx, dy);
                     prop_assert_eq!(format!("{quick:?}"), format!("{slow:?}"));
                 }
             }

@@ -1,6 +1,9 @@
-//! The player's own movement: all of a tick that depends on buttons and walls alone.
+//! The player's own movement: all of a tick that depends on buttons and terrain alone.
+//!
+//! The plain law is here, in parts. A stage with a [`Feel`] puts more between the same parts.
 
 use super::body::*;
+use super::feel::move_with_feel;
 use super::layout::*;
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
@@ -11,13 +14,14 @@ pub struct Hero {
     pub body: Body,
     pub vx: i32,
     pub vy: i32,
-    /// Ticks for which holding the button still lifts it.
+    /// How far holding the button lifts it on the next tick.
     pub jump: i32,
     pub ground: bool,
     pub was_ground: bool,
     pub may_jump: bool,
     pub ducking: bool,
     pub large: bool,
+    pub poise: Poise,
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -38,12 +42,13 @@ pub fn load_hero(rules: &Rules, state: &[i32]) -> Hero {
         may_jump: state[at::MAY_JUMP] != 0,
         ducking: state[at::DUCKING] != 0,
         large: state[at::SIZE] > 0,
+        poise: load_poise(state, at::POISE),
     }
 }
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn store_hero(state: &mut [i32], hero: &Hero) {
+pub fn store_hero(rules: &Rules, state: &mut [i32], hero: &Hero) {
     state[at::X] = hero.body.x;
     state[at::Y] = hero.body.y;
     state[at::HEIGHT] = hero.body.height;
@@ -54,6 +59,9 @@ pub fn store_hero(state: &mut [i32], hero: &Hero) {
     state[at::WAS_GROUND] = bit(hero.was_ground);
     state[at::MAY_JUMP] = bit(hero.may_jump);
     state[at::DUCKING] = bit(hero.ducking);
+    if rules.feel != 0 {
+        store_poise(state, at::POISE, &hero.poise);
+    }
 }
 
 /// A copy that shares nothing with the original, in a kernel too.
@@ -75,13 +83,56 @@ pub fn copy_hero(hero: &Hero) -> Hero {
         may_jump: hero.may_jump,
         ducking: hero.ducking,
         large: hero.large,
+        poise: copy_poise(&hero.poise),
     }
 }
 
-/// Moves the player by one tick.
+/// The cell that a head has hit; `column` is [`NONE`] if there is none.
+#[cfg_attr(feature = "gpu", derive(CubeType))]
+#[derive(Clone, Copy, Debug)]
+pub struct Bump {
+    pub column: i32,
+    pub row: i32,
+}
+
+/// Moves the player by one tick. `feeling` says whether the stage has a [`Feel`]; a caller that
+/// passes a constant gets a loop without the other law in it.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, held: i32) -> Moved {
+pub fn move_hero(
+    stage: &[i32],
+    rules: &Rules,
+    state: &[i32],
+    hero: &mut Hero,
+    held: i32,
+    feeling: bool,
+) -> Bump {
+    let mut bump = Bump {
+        column: NONE,
+        row: 0,
+    };
+    if feeling {
+        move_with_feel(stage, rules, state, hero, held, &mut bump);
+    } else {
+        crouch(rules, hero, held);
+        let jumping = held & button::JUMP != 0;
+        let ready = hero.ground && hero.may_jump;
+        rise(rules, hero, jumping, ready);
+        hero.may_jump = hero.ground && !jumping;
+        if !hero.ducking {
+            hero.vx += push_of(rules, held);
+        }
+        stand_still(rules, hero);
+        let (dx, dy) = (hero.vx, hero.vy);
+        let moved = move_body(stage, rules, state, &hero.body, dx, dy, hero.ground);
+        arrive(rules, hero, &moved, &mut bump);
+    }
+    bump
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub(super) fn crouch(rules: &Rules, hero: &mut Hero, held: i32) {
     hero.was_ground = hero.ground;
     if hero.ground {
         hero.ducking = hero.large && held & button::DOWN != 0;
@@ -90,38 +141,40 @@ pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, h
     if hero.large && !hero.ducking {
         hero.body.height = rules.large_height;
     }
+}
 
-    let jumping = held & button::JUMP != 0;
+/// Begins a jump if it is `ready`, or goes on with one, for as long as it is `jumping`.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub(super) fn rise(rules: &Rules, hero: &mut Hero, jumping: bool, ready: bool) {
     if !jumping {
         hero.jump = 0;
-    } else if hero.ground && hero.may_jump {
-        hero.jump = rules.jump_ticks;
-        hero.vy = -hero.jump * rules.jump_speed;
+    } else if ready {
+        hero.jump = rules.lift;
+        hero.vy = -rules.launch;
     } else if hero.jump > 0 {
-        hero.vy = -hero.jump * rules.jump_speed;
-        hero.jump -= 1;
+        hero.vy = -hero.jump;
+        hero.jump = (hero.jump - rules.fade).max(0);
     }
-    hero.may_jump = hero.ground && !jumping;
+}
 
-    if !hero.ducking {
-        hero.vx += push_of(rules, held);
-    }
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub(super) fn stand_still(rules: &Rules, hero: &mut Hero) {
     if hero.vx.abs() < rules.standstill {
         hero.vx = 0;
     }
+}
 
-    let moved = move_body(
-        stage,
-        rules,
-        state,
-        &hero.body,
-        hero.vx,
-        hero.vy,
-        hero.ground,
-    );
+/// Takes the outcome of a move, and then drag and gravity.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub(super) fn arrive(rules: &Rules, hero: &mut Hero, moved: &Moved, bump: &mut Bump) {
     hero.body.x = moved.x;
     hero.body.y = moved.y;
     hero.ground = moved.floor;
+    bump.column = moved.ceiling_column;
+    bump.row = moved.ceiling_row;
     if moved.ceiling_column != NONE {
         hero.jump = 0;
         hero.vy = 0;
@@ -136,7 +189,6 @@ pub fn move_hero(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, h
     if !hero.ground {
         hero.vy = (hero.vy + rules.gravity).min(TOP_SPEED);
     }
-    moved
 }
 
 /// What these buttons add to the speed in a tick.
@@ -163,7 +215,48 @@ pub fn direction(held: i32) -> i32 {
 pub fn bounce(stage: &[i32], rules: &Rules, state: &[i32], hero: &mut Hero, from: i32) {
     let dy = from - hero.body.y;
     hero.body.y = move_body(stage, rules, state, &hero.body, 0, dy, false).y;
-    hero.jump = rules.bounce_ticks;
-    hero.vy = -hero.jump * rules.jump_speed;
+    hero.jump = rules.bounce;
+    hero.vy = -hero.jump;
     hero.ground = false;
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn copy_poise(poise: &Poise) -> Poise {
+    Poise {
+        clock: poise.clock,
+        held: poise.held,
+        facing: poise.facing,
+        grace: poise.grace,
+        buffered: poise.buffered,
+        spent: poise.spent,
+        forced: poise.forced,
+        wall: poise.wall,
+        lock: poise.lock,
+        dash: poise.dash,
+        ladder: poise.ladder,
+        ride: poise.ride,
+        keys: poise.keys,
+        touch: poise.touch,
+    }
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+fn store_poise(state: &mut [i32], from: usize, poise: &Poise) {
+    let own = &mut state[from..from + Poise::WORDS];
+    own[0] = poise.clock;
+    own[1] = poise.held;
+    own[2] = poise.facing;
+    own[3] = poise.grace;
+    own[4] = poise.buffered;
+    own[5] = poise.spent;
+    own[6] = poise.forced;
+    own[7] = poise.wall;
+    own[8] = poise.lock;
+    own[9] = poise.dash;
+    own[10] = poise.ladder;
+    own[11] = poise.ride;
+    own[12] = poise.keys;
+    own[13] = poise.touch;
 }

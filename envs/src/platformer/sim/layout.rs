@@ -24,10 +24,11 @@ pub mod button {
     pub const DOWN: i32 = 4;
     pub const SPEED: i32 = 8;
     pub const JUMP: i32 = 16;
-    /// The count of actions.
-    pub const COMBINATIONS: i32 = 32;
-    /// By bit.
-    pub const NAMES: [&str; 5] = ["left", "right", "down", "speed", "jump"];
+    pub const UP: i32 = 32;
+    pub const DASH: i32 = 64;
+    /// By bit. Every stage has the first [`BASIC`]; the others come with ladders and dashes.
+    pub const NAMES: [&str; 7] = ["left", "right", "down", "speed", "jump", "up", "dash"];
+    pub const BASIC: usize = 5;
 }
 
 /// The bits of a cell of the grid.
@@ -45,6 +46,33 @@ pub mod cell {
     /// Cells that can be used up. The bits from `NUMBER_BITS` on number their bit in a state.
     pub const CHANGES: i32 = 248;
     pub const NUMBER_BITS: i32 = 8;
+}
+
+/// The bits of a cell of a second grid, which only stages with such things have.
+pub mod feature {
+    /// One for each colour of a key or a door.
+    pub const COLOURS: i32 = 31;
+    pub const KEY: i32 = 1 << 5;
+    pub const SPRING: i32 = 1 << 6;
+    pub const HURTS: i32 = 1 << 7;
+    pub const KILLS: i32 = 1 << 8;
+    pub const EXIT: i32 = 1 << 9;
+    /// What acts on a touch.
+    pub const TOUCHES: i32 = KEY | SPRING | HURTS | KILLS | EXIT;
+    pub const LADDER: i32 = 1 << 10;
+    /// It is filled up to a line: a slope, a slab, a door, or the top of a ladder.
+    pub const SURFACE: i32 = 1 << 11;
+    /// Its surface stops only what comes down on it.
+    pub const ONE_WAY: i32 = 1 << 12;
+    /// Within a tick, a body with its feet here may meet a surface, a lift, or something to touch.
+    pub const NEAR_SURFACE: i32 = 1 << 13;
+    pub const NEAR_LIFT: i32 = 1 << 14;
+    pub const NEAR_TOUCH: i32 = 1 << 15;
+    /// The heights of a surface at the left and the right edge, in five bits each, from 0 to 16.
+    pub const LEFT_BITS: i32 = 16;
+    pub const RIGHT_BITS: i32 = 21;
+    /// It is no floor, but that of a lift passes through it.
+    pub const RAIL: i32 = 1 << 26;
 }
 
 /// The bits that say which cells around a cell ever stop anything: five columns from two to its
@@ -97,8 +125,14 @@ pub mod at {
     pub const DUCKING: usize = 25;
     /// The range of the view's left edge within which no spawn enters or leaves it.
     pub const QUIET: usize = 26;
-    pub const SPRITES: usize = 28;
-    pub const USED: usize = 29;
+    /// How far the player has got: its `x`, unless the stage has a field of progress.
+    pub const PROGRESS: usize = 28;
+    /// Hits that a small player can take and live.
+    pub const SPARE_HITS: usize = 29;
+    /// The player's [`Poise`](super::Poise).
+    pub const POISE: usize = 30;
+    pub const SPRITES: usize = 44;
+    pub const USED: usize = 45;
 }
 
 pub mod status {
@@ -108,8 +142,10 @@ pub mod status {
     pub const OUT_OF_TIME: i32 = 3;
     /// More sprites than the state has room for. It is an error, not a failure.
     pub const OVERFLOW: i32 = 4;
+    pub const HAZARD: i32 = 5;
+    pub const DEADLY: i32 = 6;
     /// Plus the kind of the sprite.
-    pub const HIT: i32 = 5;
+    pub const HIT: i32 = 7;
 }
 
 words! {
@@ -127,6 +163,7 @@ words! {
         /// Where the sprites start in a state, and how many fit.
         sprites: 5,
         capacity: 6,
+        /// The `x` of the finish line; out of reach where the exit is a place to touch.
         exit: 7,
         time_limit: 8,
         view_x: 9,
@@ -140,9 +177,11 @@ words! {
         drag_x: 17,
         drag_y: 18,
         gravity: 19,
-        jump_speed: 20,
-        jump_ticks: 21,
-        bounce_ticks: 22,
+        /// A jump rises by `launch` on its first tick and by `lift` on its second, and then by
+        /// `fade` less on each. A stomp gives the lift `bounce`.
+        launch: 20,
+        lift: 21,
+        bounce: 22,
         change_ticks: 23,
         safe_ticks: 24,
         cannon_period: 25,
@@ -158,7 +197,107 @@ words! {
         /// The greatest reach and height of any kind of sprite.
         reach: 33,
         tallest: 34,
+        fade: 35,
+        /// The speeds that a held direction settles at, after the drag.
+        top_walk: 36,
+        top_run: 37,
+        /// What a tick without a direction takes off the speed, beside the drag.
+        brake: 38,
+        /// The upward speed of a shell or an item whose floor is hit from below.
+        jolt: 39,
+        /// The count of combinations of buttons.
+        actions: 40,
+        /// Where the [`Feel`] starts; 0 if the plain law of motion does.
+        feel: 41,
+        /// How far after a cell its [`feature`] bits are, and its progress without a key; else 0.
+        /// The progress with each other set of keys follows, a grid each.
+        features: 42,
+        field: 43,
     }
+}
+
+words! {
+    /// What a physics has beyond the plain law of motion. Shares are in 256ths.
+    Feel, load_feel {
+        /// 1 if the two habits of the plain law hold: a jump needs a tick of rest on the ground,
+        /// and a landing leaves the falling speed to die away.
+        quirks: 0,
+        /// The speeds that a held direction pushes up to.
+        most_walk: 1,
+        most_run: 2,
+        air_control: 3,
+        most_fall: 4,
+        variable: 5,
+        /// The share of the upward speed that is left on letting go.
+        cut: 6,
+        coyote: 7,
+        buffer: 8,
+        air_jumps: 9,
+        air_lift: 10,
+        /// 0 without wall jumps.
+        wall_lift: 11,
+        wall_push: 12,
+        wall_lock: 13,
+        wall_slide: 14,
+        /// 0 without a dash.
+        dash_speed: 15,
+        dash_ticks: 16,
+        dash_rest: 17,
+        climb: 18,
+        spring: 19,
+        /// Where the list of the lifts' [`Track`]s starts, and their count.
+        lifts: 20,
+        lift_count: 21,
+    }
+}
+
+words! {
+    /// What the player keeps under a [`Feel`].
+    Poise, load_poise {
+        /// Ticks since the start, which place the lifts.
+        clock: 0,
+        held: 1,
+        facing: 2,
+        /// Ticks left of coyote time, and for which a press of jump is remembered.
+        grace: 3,
+        buffered: 4,
+        /// Jumps made in the air since it last stood, and [`DASHED`] if it has dashed there.
+        spent: 5,
+        /// 1 while a rise goes on whatever the button does.
+        forced: 6,
+        /// The side of a wall that it could jump from: -1, 0 or 1.
+        wall: 7,
+        /// Ticks for which a wall jump takes the steering away.
+        lock: 8,
+        /// Ticks left of a dash and the rest after it.
+        dash: 9,
+        /// The `x` of the middle of the ladder that it climbs, else 0.
+        ladder: 10,
+        /// Where the [`Track`] of the lift under it starts, else 0.
+        ride: 11,
+        keys: 12,
+        /// Those of [`feature::TOUCHES`] that end or hurt, as of the last tick.
+        touch: 13,
+    }
+}
+
+pub const DASHED: i32 = 256;
+
+words! {
+    /// The way of a lift or an enemy. The `x` and `y` of each tick of its period follow: an
+    /// enemy's feet, or the feet of a rider in the middle of a lift.
+    Track, load_track {
+        period: 0,
+        half_width: 1,
+    }
+}
+
+/// Where the place of a track at a tick is in the stage.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn place_on(stage: &[i32], track: i32, tick: i32) -> usize {
+    let period = load_track(stage, index_of(track)).period;
+    index_of(track + 2 * (tick % period)) + Track::WORDS
 }
 
 words! {
@@ -224,6 +363,35 @@ pub fn cell_index(rules: &Rules, column: i32, row: i32) -> i32 {
     rules.grid + column * (rules.rows + 2) + (row + 1).max(0).min(rules.rows + 1)
 }
 
+/// Only for a stage that has features.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn feature_at(stage: &[i32], rules: &Rules, column: i32, row: i32) -> i32 {
+    stage[index_of(cell_index(rules, column, row) + rules.features)]
+}
+
+/// The features of the cell that holds a point; none in a stage without any.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn features_near(stage: &[i32], rules: &Rules, x: i32, y: i32) -> i32 {
+    let mut bits = 0i32;
+    if rules.features != 0 {
+        bits = feature_at(stage, rules, x >> TILE_BITS, y >> TILE_BITS);
+    }
+    bits
+}
+
+/// The progress of a cell from which no way leads to the exit.
+pub const ASTRAY: i32 = -(1 << 30);
+
+/// Only for a stage that has a field of progress.
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(always)]
+pub fn progress_at(stage: &[i32], rules: &Rules, x: i32, y: i32, keys: i32) -> i32 {
+    let grid = rules.field + keys * rules.columns * (rules.rows + 2);
+    stage[index_of(cell_index(rules, x >> TILE_BITS, y >> TILE_BITS) + grid)]
+}
+
 /// A cell as it is now: a used block is plain solid, and a used brick or coin is gone.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
@@ -277,9 +445,12 @@ pub fn bit(condition: bool) -> i32 {
     value
 }
 
-/// The value itself. A kernel needs this to start a mutable variable from a named constant.
+/// A copy. A kernel needs this to start a mutable variable from a named constant, and to keep a
+/// value that will change, since a `let` without `mut` there only gives it another name.
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
+#[allow(unused_mut, clippy::let_and_return)]
 pub fn variable(value: i32) -> i32 {
-    value
+    let mut copy = value;
+    copy
 }

@@ -2,10 +2,13 @@
 //! Rust and into GPU kernels. Kernels have no early `return`, `continue` or enums, hence the style.
 
 pub mod body;
+mod feel;
 pub mod hero;
 pub mod layout;
 mod spawn;
 pub mod sprite;
+pub mod surface;
+mod terrain;
 mod tick;
 mod touch;
 

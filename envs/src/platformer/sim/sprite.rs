@@ -2,12 +2,15 @@
 
 use super::body::*;
 use super::layout::*;
+use super::surface::travel;
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 use seta_core::words;
 
 /// The `leeway` of a plant.
 const ROOTED: i32 = -1;
+/// The `leeway` of what follows a [`Track`]. It is there from the start, and wherever the view is.
+pub const TRACKED: i32 = -2;
 /// The `leeway` of what nothing will stop.
 const FAR: i32 = 1 << 20;
 
@@ -19,9 +22,9 @@ words! {
         vy: 3,
         /// -1 or 1; 0 for a shell at rest.
         facing: 4,
-        /// Ticks that it has waited.
+        /// Ticks that it has waited, or been on its track.
         timer: 5,
-        /// A walker: 1 on the ground. A plant: its lowest `y`.
+        /// A walker: 1 on the ground. A plant: its lowest `y`. Else where its track starts.
         base: 6,
         /// Where its [`Spawn`] is in the stage.
         origin: 7,
@@ -109,6 +112,13 @@ pub fn drift(stage: &[i32], rules: &Rules, words: &mut [i32], own: usize, hero_x
     } else if sprite.leeway == ROOTED {
         bob(&kind_of(stage, rules, sprite.kind), &mut sprite, hero_x);
         store_sprite(words, own, &sprite);
+    } else if sprite.leeway == TRACKED {
+        sprite.timer = (sprite.timer + 1).max(0);
+        let place = place_on(stage, sprite.base, sprite.timer);
+        sprite.facing = 1 - 2 * bit(stage[place] < sprite.x);
+        sprite.x = stage[place];
+        sprite.y = stage[place + 1];
+        store_sprite(words, own, &sprite);
     } else {
         done = false;
     }
@@ -147,7 +157,7 @@ pub fn walk(stage: &[i32], rules: &Rules, state: &[i32], sprite: &mut Sprite) ->
     } else if sprite.timer < kind.wait {
         // It is still rising out of its block.
         sprite.timer += 1;
-        sprite.y -= PX;
+        sprite.y -= kind.rise / kind.wait;
     } else {
         wall = stride(stage, rules, state, &kind, sprite);
     }
@@ -161,14 +171,26 @@ fn stride(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut
     if kind.turns_at_edges != 0 && sprite.base != 0 && dx != 0 {
         let ahead = (leading_edge(sprite.x, kind.half_width, dx) + dx) >> TILE_BITS;
         let below = cell_at(stage, rules, state, ahead, (sprite.y >> TILE_BITS) + 1);
-        if below & cell::STOPS_FALL == 0 {
+        let x = ahead * TILE;
+        let uneven = features_near(stage, rules, x, sprite.y)
+            | features_near(stage, rules, x, sprite.y + TILE);
+        if below & cell::STOPS_FALL == 0 && uneven & feature::SURFACE == 0 {
             sprite.x = snapped(sprite.x, kind.half_width, dx);
             sprite.facing = -sprite.facing;
             dx = 0;
         }
     }
     let from = body(sprite.x, sprite.y, kind.half_width, kind.height);
-    let moved = move_body(stage, rules, state, &from, dx, sprite.vy, sprite.base != 0);
+    let moved = travel(
+        stage,
+        rules,
+        state,
+        &from,
+        dx,
+        sprite.vy,
+        sprite.base != 0,
+        0,
+    );
     if moved.wall_row != NONE {
         sprite.facing = -sprite.facing;
     }
@@ -180,7 +202,8 @@ fn stride(stage: &[i32], rules: &Rules, state: &[i32], kind: &Kind, sprite: &mut
     }
     sprite.leeway = 0;
     let steady = moved.floor && sprite.base != 0 && kind.hop == 0 && moved.wall_row == NONE;
-    if steady && dx == sprite.facing * kind.speed && (dx == 0 || !is_missile(kind)) {
+    let even = features_near(stage, rules, moved.x, moved.y) & feature::NEAR_SURFACE == 0;
+    if steady && even && dx == sprite.facing * kind.speed && (dx == 0 || !is_missile(kind)) {
         sprite.leeway = leeway(stage, rules, state, kind, moved.x, moved.y, dx);
     }
     sprite.base = bit(moved.floor);

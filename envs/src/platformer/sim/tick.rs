@@ -1,6 +1,5 @@
 //! One tick of the whole world.
 
-use super::body::Moved;
 use super::hero::*;
 use super::layout::*;
 use super::spawn::*;
@@ -45,12 +44,11 @@ fn tick(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) {
     spawn(stage, rules, state, left);
     // Sprites go by where the player was, and move before they can be jolted.
     let hero_x = state[at::X];
-    let moved = move_player(stage, rules, state, held);
+    let head = move_player(stage, rules, state, held);
     let mut chores = move_sprites(stage, rules, state, left, hero_x);
-    if moved.ceiling_column != NONE {
-        let column = moved.ceiling_column;
+    if head.column != NONE {
         let hard = state[at::SIZE] > 0;
-        bump(stage, rules, state, column, moved.ceiling_row, hard);
+        bump(stage, rules, state, head.column, head.row, hard);
         chores |= REMOVED;
     }
     if chores & NEAR != 0 {
@@ -72,7 +70,8 @@ fn move_sprites(stage: &[i32], rules: &Rules, state: &mut [i32], left: i32, hero
         let own = slot(rules, index);
         let before = load_sprite(&*state, own);
         let beside = (before.x - left + FRINGE) as u32 > (rules.view_x + 2 * FRINGE) as u32;
-        if before.kind == NONE || beside || before.y > rules.rows * TILE + DEPTH {
+        let gone = beside && before.leeway != TRACKED;
+        if before.kind == NONE || gone || before.y > rules.rows * TILE + DEPTH {
             state[own] = NONE;
             chores |= REMOVED;
         } else {
@@ -106,7 +105,7 @@ fn walk_in_world(stage: &[i32], rules: &Rules, state: &mut [i32], own: usize) ->
 
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
-fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) -> Moved {
+fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) -> Bump {
     let mut hero = load_hero(rules, &*state);
     state[at::SAFE] = (state[at::SAFE] - 1).max(0);
     if direction(held) != 0 && !hero.ducking {
@@ -119,10 +118,22 @@ fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) -> Mo
     }
     state[at::HELD] = held;
 
-    let moved = move_hero(stage, rules, &*state, &mut hero, held);
-    store_hero(state, &hero);
+    let mut head = Bump {
+        column: NONE,
+        row: 0,
+    };
+    if rules.feel == 0 {
+        let plain = move_hero(stage, rules, &*state, &mut hero, held, false);
+        head.column = plain.column;
+        head.row = plain.row;
+        store_hero(rules, state, &hero);
+        state[at::PROGRESS] = hero.body.x;
+    } else {
+        move_player_with_feel(stage, rules, state, held, &mut head);
+    }
     if state[at::X] > rules.exit {
         state[at::X] = rules.exit;
+        state[at::PROGRESS] = state[at::PROGRESS].min(rules.exit);
         state[at::VX] = 0;
         state[at::STATUS] = status::CLEARED;
     }
@@ -138,7 +149,37 @@ fn move_player(stage: &[i32], rules: &Rules, state: &mut [i32], held: i32) -> Mo
             state[at::COINS] += 1;
         }
     }
-    moved
+    head
+}
+
+#[cfg_attr(feature = "gpu", cube)]
+#[inline(never)]
+fn move_player_with_feel(
+    stage: &[i32],
+    rules: &Rules,
+    state: &mut [i32],
+    held: i32,
+    head: &mut Bump,
+) {
+    let mut hero = load_hero(rules, &*state);
+    let bumped = move_hero(stage, rules, &*state, &mut hero, held, true);
+    head.column = bumped.column;
+    head.row = bumped.row;
+    store_hero(rules, state, &hero);
+    let mut progress = hero.body.x;
+    if rules.field != 0 {
+        progress = progress_at(stage, rules, hero.body.x, hero.body.y, hero.poise.keys);
+    }
+    if progress != ASTRAY {
+        state[at::PROGRESS] = progress;
+    }
+    if hero.poise.touch & feature::EXIT != 0 {
+        state[at::STATUS] = status::CLEARED;
+    } else if hero.poise.touch & feature::KILLS != 0 {
+        state[at::STATUS] = status::DEADLY;
+    } else if hero.poise.touch != 0 {
+        hurt(rules, state, status::HAZARD);
+    }
 }
 
 /// The newest sprite is met first.

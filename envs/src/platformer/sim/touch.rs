@@ -6,9 +6,6 @@ use super::sprite::*;
 #[cfg(feature = "gpu")]
 use cubecl::prelude::*;
 
-/// Upward speed of a shell or an item whose floor is hit from below.
-const JOLT: i32 = 10 * PX;
-
 /// Whether the player overlaps a sprite whose feet are at (`x`, `y`).
 #[cfg_attr(feature = "gpu", cube)]
 #[inline(always)]
@@ -45,7 +42,7 @@ pub fn meet(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize) {
             &mut hero,
             sprite.y - (kind.height >> 1),
         );
-        store_hero(state, &hero);
+        store_hero(rules, state, &hero);
         state[at::SAFE] = 1;
         if kind.role == role::SHELL {
             sprite.facing = bit(resting) * state[at::FACING];
@@ -55,16 +52,27 @@ pub fn meet(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize) {
     } else if resting {
         state[at::SAFE] = 1;
         sprite.facing = state[at::FACING];
-    } else if state[at::SAFE] == 0 && state[at::STATUS] == status::RUNNING {
-        if state[at::SIZE] == 0 {
-            state[at::STATUS] = status::HIT + sprite.kind;
-        } else {
+    } else {
+        hurt(rules, state, status::HIT + sprite.kind);
+    }
+    store_sprite(state, slot, &sprite);
+}
+
+/// A hit takes a power-up, or else a hit point, or else ends the play with the status `cause`.
+#[cfg_attr(feature = "gpu", cube)]
+pub fn hurt(rules: &Rules, state: &mut [i32], cause: i32) {
+    if state[at::SAFE] == 0 && state[at::STATUS] == status::RUNNING {
+        if state[at::SIZE] > 0 {
             state[at::SIZE] -= 1;
             state[at::PAUSE] = rules.change_ticks;
             state[at::SAFE] = rules.safe_ticks;
+        } else if state[at::SPARE_HITS] > 0 {
+            state[at::SPARE_HITS] -= 1;
+            state[at::SAFE] = rules.safe_ticks;
+        } else {
+            state[at::STATUS] = cause;
         }
     }
-    store_sprite(state, slot, &sprite);
 }
 
 #[cfg_attr(feature = "gpu", cube)]
@@ -138,7 +146,7 @@ fn jolt(stage: &[i32], rules: &Rules, state: &mut [i32], slot: usize, column: i3
                 sprite.kind = NONE;
             } else if kind.gravity > 0 {
                 sprite.facing = -state[at::FACING];
-                sprite.vy = -JOLT;
+                sprite.vy = -rules.jolt;
             }
         }
     }

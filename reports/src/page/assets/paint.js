@@ -39,6 +39,30 @@ const SHAPES = {
   spike(context, height) {
     polygon(context, [-0.5, 0], [0, -height], [0.5, 0]);
   },
+  ladder(context) {
+    for (const x of [-0.38, 0.24]) context.fillRect(x, -1, 0.14, 1);
+    for (const y of [-1, -0.67, -0.33]) context.fillRect(-0.3, y, 0.6, 0.12);
+  },
+  thorns(context) {
+    for (const x of [-1 / 3, 0, 1 / 3]) polygon(context, [x - 1 / 6, 0], [x, -0.7], [x + 1 / 6, 0]);
+  },
+  slab(context) {
+    context.fillRect(-0.5, -0.5, 1, 0.5);
+  },
+  rise(context) {
+    polygon(context, [-0.5, 0], [0.5, -1], [0.5, 0]);
+  },
+  descent(context) {
+    polygon(context, [-0.5, 0], [-0.5, -1], [0.5, 0]);
+  },
+  key(context) {
+    context.lineWidth = 0.15;
+    context.beginPath();
+    context.arc(-0.22, -0.5, 0.18, 0, 2 * Math.PI);
+    context.lineTo(0.4, -0.5);
+    context.lineTo(0.4, -0.28);
+    context.stroke();
+  },
 };
 
 function polygon(context, ...corners) {

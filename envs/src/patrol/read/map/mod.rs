@@ -25,7 +25,7 @@ use drawing::{Drawing, draw};
 use material::{Kind, Material};
 
 const MAX_OVERLAYS: usize = 10_000;
-const OVERLAY_KEYS: Keys = &[
+pub(super) const OVERLAY_KEYS: Keys = &[
     "name",
     "line",
     "rectangle|rect",

@@ -26,8 +26,8 @@ const MAX_POINTS: usize = 200_000;
 const WALKING_SPEED: f64 = 1.4;
 const UNTIED: &str = "the route is in latitude and longitude, but the map is not; tie the map to \
                       the Earth with two [[control]] points, each with `at`, `lat` and `lon`";
-const WAYPOINT_KEYS: Keys = &["at", "pause", "speed"];
-const FILE_KEYS: Keys = &["file", "name|feature|track"];
+pub(super) const WAYPOINT_KEYS: Keys = &["at", "pause", "speed"];
+pub(super) const FILE_KEYS: Keys = &["file", "name|feature|track"];
 
 /// On the plane, before there is a ground to walk it on.
 pub enum Route<'a> {

@@ -72,7 +72,7 @@ pub fn waypoints<'a>(
             let steady = steady.clamp(*SPEED.start(), *SPEED.end());
             let idle = seconds.map_or(0.0, |seconds| seconds - way / steady);
             pause = knot.leaves - knot.arrives + if idle > 1e-6 { idle } else { 0.0 };
-            speed = Some(steady).filter(|_| way > 0.0 && walker.speed.is_none());
+            speed = (way > 0.0 && walker.speed.is_none()).then_some(steady);
         }
         walked += way;
         added = way;

@@ -1,0 +1,250 @@
+//! Evolving levels toward goals.
+//!
+//! Each level has a lineage of its own. A mutant is looked at roughly; one that seems to meet its
+//! goals is measured finely on other luck, and must meet them beyond doubt; then it is measured
+//! once more, on luck that had no part in choosing it.
+
+mod lineage;
+mod source;
+
+pub use source::{Parameter, Source};
+
+use crate::Device;
+use crate::rank::{self, BY_HEART, DIES_IDLE, Entry, Measured, Settings};
+use lineage::Lineage;
+use rayon::prelude::*;
+use seta_core::{Condition, Goal, Picture, Record, RunError, Stream};
+use seta_envs::platformer::{Setup, Stage};
+use seta_envs::sha256;
+use seta_indicators::Curves;
+
+/// Two levels must differ in at least this share of their columns, or rows if they are tall.
+pub const LEAST_DIFFERENCE: f64 = 0.2;
+/// The episodes of a rough look, and of a fine one at most.
+const EPISODES: [usize; 2] = [384, 32_768];
+const FINE_PRECISION: f64 = 0.045;
+/// The miss of a level that meets its goals only by a trick or a trap.
+const FLAWED: f64 = 5.0;
+
+pub struct Order<'a> {
+    pub source: Source,
+    /// For each level.
+    pub goals: Vec<Vec<Condition>>,
+    /// The most levels to look at for each.
+    pub tries: usize,
+    pub setup: &'a Setup,
+    /// They measure the goals' readings.
+    pub settings: &'a Settings,
+}
+
+#[derive(Clone)]
+pub struct Candidate {
+    genes: Vec<f64>,
+    pub text: String,
+    /// The user's command that prints it.
+    pub command: Vec<String>,
+    pub stage: Stage,
+}
+
+pub struct Generated {
+    pub level: Candidate,
+    /// From the last measurement.
+    pub record: Record,
+    pub met: bool,
+    pub tries: usize,
+}
+
+struct Slot {
+    lineage: Lineage,
+    tries: usize,
+    /// The nearest so far, by its last look.
+    best: Option<(Candidate, f64)>,
+    done: bool,
+}
+
+impl Order<'_> {
+    /// Gives the levels and the steps simulated. `progress` is called as each level is settled.
+    pub fn fill(
+        &self,
+        device: &Device,
+        progress: impl Fn(),
+    ) -> Result<(Vec<Generated>, u64), RunError> {
+        let stream = Stream::new(self.settings.seed).purpose("generating");
+        let slot = |number| Slot {
+            lineage: Lineage::new(
+                stream.number(number as u64),
+                matches!(self.source, Source::Recipe(_)),
+            ),
+            tries: 0,
+            best: None,
+            done: false,
+        };
+        let mut slots: Vec<_> = (0..self.goals.len()).map(slot).collect();
+        let (mut steps, mut kept) = (0, Vec::new());
+        for round in 0..self.tries as u64 {
+            let open = slots.iter_mut().enumerate().filter(|(_, slot)| !slot.done);
+            let genes: Vec<_> = open
+                .map(|(index, slot)| (index, slot.lineage.propose(self.source.genes())))
+                .collect();
+            let made = genes
+                .into_par_iter()
+                .map(|(index, genes)| Ok((index, self.candidate(genes)?)));
+            let mut hopeful: Vec<_> = made.collect::<Result<_, RunError>>()?;
+            hopeful
+                .iter()
+                .for_each(|&(index, _)| slots[index].tries += 1);
+            for fine in [false, true] {
+                let settings = self.looking(
+                    fine,
+                    stream.purpose("looks").number(round).number(fine.into()),
+                );
+                let measured = measure(
+                    hopeful.iter().map(|(_, level)| level),
+                    &settings,
+                    device,
+                    &mut steps,
+                )?;
+                let mut records = measured.iter();
+                hopeful.retain(|(index, level)| {
+                    let (miss, passed, sure) =
+                        self.judge(*index, records.next().expect("each has a record"));
+                    let slot = &mut slots[*index];
+                    slot.lineage.learn(&level.genes, miss);
+                    let is_new = kept
+                        .iter()
+                        .all(|other| difference(&level.stage.picture(), other) >= LEAST_DIFFERENCE);
+                    slot.done = fine && passed && sure && is_new;
+                    if slot.done
+                        || slot.best.as_ref().is_none_or(|(best, least)| {
+                            (is_new && miss < *least) || best.genes == level.genes
+                        })
+                    {
+                        slot.best = Some((level.clone(), miss));
+                    }
+                    if slot.done {
+                        kept.push(level.stage.picture());
+                        progress();
+                    } else if passed && !is_new {
+                        slot.lineage.forget();
+                    }
+                    passed && is_new
+                });
+            }
+        }
+
+        let levels: Vec<_> = slots
+            .into_iter()
+            .filter_map(|slot| Some((slot.best?.0, slot.tries)))
+            .collect();
+        let mut last = self.looking(true, stream);
+        last.seed = self.settings.seed;
+        let records = measure(
+            levels.iter().map(|(level, _)| level),
+            &last,
+            device,
+            &mut steps,
+        )?;
+        let generated =
+            |(index, ((level, tries), record)): (usize, ((Candidate, usize), Record))| Generated {
+                met: self.judge(index, &record).1,
+                level,
+                record,
+                tries,
+            };
+        Ok((
+            levels
+                .into_iter()
+                .zip(records)
+                .enumerate()
+                .map(generated)
+                .collect(),
+            steps,
+        ))
+    }
+
+    fn candidate(&self, genes: Vec<f64>) -> Result<Candidate, RunError> {
+        let (text, command) = self.source.level(&genes)?;
+        let name = if command.is_empty() {
+            "the generated level".to_owned()
+        } else {
+            format!("the output of `{}`", command.join(" "))
+        };
+        let stage = self
+            .setup
+            .parse(&name, &text)
+            .map_err(|error| RunError(error.to_string()))?;
+        Ok(Candidate {
+            genes,
+            text,
+            command,
+            stage,
+        })
+    }
+
+    fn looking(&self, fine: bool, luck: Stream) -> Settings {
+        let mut settings = Settings {
+            seed: luck.seed(),
+            cache: None,
+            ..self.settings.clone()
+        };
+        let metric = &mut settings.metric;
+        (metric.episodes, metric.thrifty) = (EPISODES[usize::from(fine)], false);
+        metric.precision = metric.precision.min(FINE_PRECISION);
+        if !fine && metric.curves == Curves::Fine {
+            metric.curves = Curves::Coarse;
+        }
+        settings
+    }
+
+    /// The miss, whether all goals are met, and whether beyond doubt.
+    fn judge(&self, index: usize, record: &Record) -> (f64, bool, bool) {
+        let verdicts: Vec<_> = self.goals[index]
+            .iter()
+            .map(|goal| goal.judge(record, None))
+            .collect();
+        let is_flawed = record
+            .notes
+            .iter()
+            .any(|note| note == BY_HEART || note.starts_with(DIES_IDLE));
+        let miss = verdicts.iter().map(|verdict| verdict.miss).sum::<f64>()
+            + FLAWED * f64::from(is_flawed);
+        (
+            miss,
+            !is_flawed && verdicts.iter().all(|verdict| verdict.passed),
+            verdicts.iter().all(|verdict| verdict.sure),
+        )
+    }
+}
+
+fn measure<'a>(
+    levels: impl Iterator<Item = &'a Candidate>,
+    settings: &Settings,
+    device: &Device,
+    steps: &mut u64,
+) -> Result<Vec<Record>, RunError> {
+    let entry = |level: &Candidate| Entry {
+        path: String::new(),
+        sha256: sha256(&level.text),
+        stage: Ok(level.stage.clone()),
+    };
+    let measured: Vec<Measured> = rank::measure(levels.map(entry).collect(), settings, device)?;
+    *steps += measured.iter().filter_map(|(_, steps)| *steps).sum::<u64>();
+    Ok(measured.into_iter().map(|(record, _)| record).collect())
+}
+
+/// The share of columns, or of rows if both are tall, that would have to be changed, added or
+/// removed to make one level the other.
+pub fn difference(one: &Picture, other: &Picture) -> f64 {
+    let is_tall = one.height > one.width && other.height > other.width;
+    let slices = |picture: &Picture| {
+        let (width, cells) = (picture.width as usize, &picture.cells);
+        match is_tall {
+            true => cells.chunks(width).map(<[u8]>::to_vec).collect::<Vec<_>>(),
+            false => (0..width)
+                .map(|x| cells[x..].iter().step_by(width).copied().collect())
+                .collect(),
+        }
+    };
+    let (one, other) = (slices(one), slices(other));
+    strsim::generic_levenshtein(&one, &other) as f64 / one.len().max(other.len()) as f64
+}

@@ -1,0 +1,85 @@
+//! `seta fit`
+
+use crate::options::Common;
+use crate::output;
+use clap::Args;
+use miette::{IntoDiagnostic, Result, bail, miette};
+use serde_json::json;
+use seta_envs::platformer::{Take, fit};
+use seta_envs::read_text;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Fit {
+    /// CSV files with the columns frame,left,right,jump,x,y, or folders of them
+    #[arg(required = true, value_name = "CSV")]
+    recordings: Vec<PathBuf>,
+
+    /// Frames a second [default: the column frame_rate, or else 30]
+    #[arg(long, value_name = "N")]
+    frame_rate: Option<f64>,
+
+    /// The side of a tile, in the recording's lengths [default: the column tile, or else each map's]
+    #[arg(long, value_name = "LENGTH")]
+    tile: Option<f64>,
+}
+
+impl Fit {
+    pub fn run(self, common: &Common) -> Result<u8> {
+        let mut takes = Vec::new();
+        for path in &self.recordings {
+            for file in files_at(path)? {
+                let (_, text) = read_text(&file).into_diagnostic()?;
+                takes.extend(Take::parse(&file.display().to_string(), &text).into_diagnostic()?);
+            }
+        }
+        let first = self.recordings[0].display();
+        let found =
+            fit(&takes, self.frame_rate, self.tile).map_err(|why| miette!("{first}: {why}"))?;
+        let [running, falling] = [0, 1].map(|law| 100.0 * found.agreement[law]);
+        let text = format!(
+            "# Fitted to {} frames. {running:.0}% of those of running and {falling:.0}% of those of falling obey it.\n\n{}",
+            found.frames, found.physics
+        );
+        found
+            .notes
+            .iter()
+            .for_each(|note| output::tell("note", note));
+        let saved = output::save(common.out(), "fit", |folder| {
+            output::write(&folder.join(FILE), &text)
+        });
+        let file = saved
+            .as_ref()
+            .ok()
+            .map(|folder| folder.join(FILE).display().to_string());
+        let document = json!({
+            "physics": found.physics, "frames": found.frames, "notes": found.notes, "file": file,
+            "agreement": { "running": found.agreement[0], "falling": found.agreement[1] },
+        });
+        output::print(&if common.json {
+            format!("{document}\n")
+        } else {
+            text
+        })?;
+        file.iter().for_each(|file| output::tell("physics", file));
+        saved.map(|_| 0)
+    }
+}
+
+const FILE: &str = "physics.toml";
+
+fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
+    let Ok(entries) = path.read_dir() else {
+        return Ok(vec![path.to_owned()]);
+    };
+    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
+    files.retain(|file| {
+        file.extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("csv"))
+    });
+    files.sort();
+    if files.is_empty() {
+        bail!("{}: no .csv files here", path.display());
+    }
+    Ok(files)
+}
