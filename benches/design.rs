@@ -54,7 +54,8 @@ fn number(value: &Value, at: &str) -> f64 {
         .unwrap_or(f64::INFINITY)
 }
 
-/// From saving each of the first five `mario` levels, with a coin added, to the new ranking.
+/// From saving each of the first five `mario` levels, with a block added in the middle, to the first
+/// look and to the new ranking.
 fn watch(levels: &Path) {
     for physics in ["default", "plain", "agile"] {
         let folder = tempfile::tempdir().unwrap();
@@ -69,14 +70,27 @@ fn watch(levels: &Path) {
             folder.path(),
             &format!("rank . --watch --threads 2 --physics {physics}"),
         );
-        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        lines.next();
+        let piped = command.stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = piped.spawn().unwrap();
+        let mut documents = BufReader::new(child.stdout.take().unwrap()).lines();
+        let told = BufReader::new(child.stderr.take().unwrap()).lines();
+        let (sender, looks) = std::sync::mpsc::channel();
+        std::thread::spawn(move || {
+            let looks = told.filter(|line| line.as_ref().unwrap().starts_with("first look"));
+            looks.for_each(|_| sender.send(Instant::now()).unwrap());
+        });
+        documents.next();
         let edit = |index: usize| {
-            save(index, &texts[index].replacen('-', "o", 1));
+            let mut text = texts[index].clone();
+            let width = text.find('\n').unwrap() + 1;
+            let cell = 8 * width + width / 2;
+            let cell = cell + text[cell..].find('-').unwrap();
+            text.replace_range(cell..=cell, "#");
+            save(index, &text);
             let started = Instant::now();
-            lines.next();
-            started.elapsed().as_secs_f64()
+            documents.next();
+            let (ended, looks) = (Instant::now(), looks.try_iter().collect::<Vec<_>>());
+            [*looks.first().unwrap_or(&ended), ended].map(|time| (time - started).as_secs_f64())
         };
         let times: Vec<_> = (0..names.len()).map(edit).collect();
         child.kill().and_then(|()| child.wait()).unwrap();

@@ -5,11 +5,12 @@ use crate::options::{Common, World, measure};
 use crate::output;
 use miette::{IntoDiagnostic, Result};
 use notify::{Event, RecursiveMode, Watcher};
-use seta_core::{Record, Study};
-use seta_experiments::rank::Settings;
+use seta_core::{Estimate, Record, Study};
+use seta_experiments::rank::{Onlooker, Settings};
 use seta_indicators::edit::Comparison;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 /// An editor saves in several steps, which are over after this much quiet.
@@ -23,6 +24,14 @@ pub fn run(
     common: &Common,
 ) -> Result<u8> {
     settings.cache = Some(common.cache());
+    // Nobody is waiting for one level until all have been ranked once.
+    let has_ranked = Arc::new(AtomicBool::new(false));
+    let is_awaited = has_ranked.clone();
+    settings.onlooker = Some(Arc::new(Onlooker::new(move |path, difficulty| {
+        if is_awaited.load(Ordering::Relaxed) {
+            first_look(path, difficulty);
+        }
+    })));
     output::check_writable(common.out())?;
     let out = common.out().canonicalize().into_diagnostic()?;
     let (sender, changes) = mpsc::channel();
@@ -64,9 +73,18 @@ pub fn run(
                 );
             }
         }
+        has_ranked.store(true, Ordering::Relaxed);
         changes.recv().into_diagnostic()?;
         while changes.recv_timeout(QUIET).is_ok() {}
     }
+}
+
+fn first_look(path: &str, difficulty: Option<Estimate>) {
+    let found = match difficulty {
+        Some(estimate) => format!("{}; measuring on", seta_reports::estimated(&estimate, "")),
+        None => "no route so far; searching on".to_owned(),
+    };
+    output::tell("first look", &format!("{path}: {found}"));
 }
 
 /// The folder for results may also hold levels, so only what Seta puts there counts.

@@ -1,7 +1,7 @@
 //! The solver and the players.
 
 use proptest::prelude::*;
-use seta_agents::platformer::{Crew, Player, Solved, Verdict, solve};
+use seta_agents::platformer::{Crew, Memory, Player, Solved, Verdict, solve};
 use seta_core::{BLOCK, Behaviour, ErrorKind, Errors, Population, Skill, Stream, Trial};
 use seta_envs::platformer::{Legend, Level, Physics, Stage, generate_text};
 
@@ -365,5 +365,62 @@ proptest! {
                 prop_assert!(crew(player, stage.clone()).trace(trial(Errors::NONE)).unwrap().succeeded());
             }
         }
+    }
+}
+
+fn under(physics: &str, text: &str) -> Stage {
+    let legend = Legend::load("full".as_ref(), "".as_ref(), &Default::default()).unwrap();
+    let physics = Physics::parse("p", physics).unwrap();
+    Stage::new(Level::parse("a", text, &legend).unwrap(), physics.into())
+}
+
+#[test]
+fn coyote_time_leaves_a_route_by_heart_as_it_is() {
+    let text = include_str!("../../examples/levels/22-gauntlet.txt");
+    let [without, with] =
+        ["", "jump.coyote_time = 0.1"].map(|physics| crew(Player::Planner, under(physics, text)));
+    assert!(without.plays_by_heart());
+    let way = |crew: &Crew| crew.trace(trial(Errors::NONE)).unwrap().x;
+    assert_eq!(way(&without), way(&with));
+    assert!(hazard(&with, 4).0 < hazard(&without, 4).0);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: prop::test_runner::RngSeed::Fixed(1),
+        cases: 12,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn memory_spares_steps_and_changes_nothing(
+        like in "default|plain|agile",
+        air in "(-{6}(-{5,9}[X%SH?]){6}\n){3}",
+        ground in "X{9}(-{1,3}X{6,9}){9}",
+        (row, column) in (0..5usize, 8..40usize),
+        cell in "[-X%H]",
+        inserted in 0..3usize,
+    ) {
+        let mut rows: Vec<_> = air.lines().chain(["-M", &ground]).map(|row| format!("{row:-<0$}", ground.len())).collect();
+        let level = |rows: &[String]| {
+            let stage = under(&format!("like = '{like}'"), &rows.join("\n"));
+            let search = solve(&stage);
+            (search.verdict == Verdict::Solved).then_some(Solved { stage, solution: search.inputs })
+        };
+        let before = level(&rows);
+        rows[row].replace_range(column..=column, &cell);
+        for row in &mut rows {
+            row.insert_str(column, &row[column..=column].repeat(inserted));
+        }
+        let (Some(before), Some(after)) = (before, level(&rows)) else { return Ok(()) };
+
+        let memory = Memory::default();
+        Player::Planner.ready(&before, Some(&memory)).unwrap();
+        let mut recalled = Player::Planner.ready(&after, Some(&memory)).unwrap();
+        let fresh = Player::Planner.populate(&after).unwrap();
+        prop_assert!(recalled.steps < fresh.steps || before.stage.rules.actions != after.stage.rules.actions);
+        recalled.steps = fresh.steps;
+        let same = format!("{recalled:?}") == format!("{fresh:?}");
+        prop_assert!(same);
     }
 }

@@ -1,6 +1,6 @@
 //! What is measured.
 
-use crate::{Population, Reading, RunError, Stream, Tally, Trial};
+use crate::{Estimate, Population, Reading, RunError, Stream, Tally, Trial};
 
 /// Turns play into readings.
 pub trait Metric: Sync {
@@ -11,6 +11,12 @@ pub trait Metric: Sync {
 /// A metric at work, by ask and tell. It leaves playing to its caller, who can then pack the
 /// trials of many scenarios into one launch on a device.
 pub trait Measurement: Send {
+    /// Before the first `ask`, it may play a little by itself, for a rough figure and the steps
+    /// that it took. The result is the same either way.
+    fn first_look(&mut self, _: &dyn Population) -> Result<Option<(Estimate, u64)>, RunError> {
+        Ok(None)
+    }
+
     /// The blocks to play next; none once it has seen enough.
     fn ask(&mut self) -> Vec<Trial>;
 

@@ -5,6 +5,7 @@ use super::kernel::{
 };
 use super::learned::Lockstep;
 use crate::perturb::{Dose, rules};
+use rayon::prelude::*;
 use seta_core::{
     BLOCK, Ending, ErrorKind, Errors, Fate, Population, RunError, Source, Splitter, Stream, Tally,
     Trace, Trial,
@@ -283,6 +284,10 @@ impl Population for Crew {
             sources = splitter.settle(fates);
         }
         Ok(splitter.tally)
+    }
+
+    fn blocks(&self, trials: &[Trial]) -> Result<Vec<Tally>, RunError> {
+        trials.par_iter().map(|&trial| self.block(trial)).collect()
     }
 
     fn trace(&self, trial: Trial) -> Result<Trace, RunError> {

@@ -7,13 +7,16 @@ mod gpu;
 mod guide;
 mod kernel;
 pub mod learned;
+mod memory;
 mod moves;
 mod player;
 mod sites;
 mod solver;
 mod table;
+mod tries;
 
 pub use crew::Crew;
+pub use memory::Memory;
 pub use moves::Reach;
 pub use player::{Player, Solved};
-pub use solver::{Search, Verdict, solve};
+pub use solver::{Search, Verdict, solve, solve_telling};

@@ -21,7 +21,7 @@ pub(super) struct Site {
     pub footing: Footing,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Footing {
     Floor,
     Ladder,

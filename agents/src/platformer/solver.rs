@@ -8,6 +8,7 @@ use seta_envs::platformer::sim::layout::*;
 use seta_envs::platformer::sim::sprite::TRACKED;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
@@ -89,27 +90,38 @@ fn actions(stage: &Stage) -> Vec<i32> {
 
 /// Searches ever more finely for a way to the exit, and tries for a proof if the first pass fails.
 pub fn solve(stage: &Stage) -> Search {
-    solve_by(stage, PASSES)
+    solve_telling(stage, || {})
 }
 
-fn solve_by(stage: &Stage, passes: [Pass; 3]) -> Search {
-    let mut best = Search {
-        verdict: Verdict::Unknown,
-        inputs: Vec::new(),
-        steps: 0,
+/// It calls `at_a_loss` before the finer passes, which may take seconds.
+pub fn solve_telling(stage: &Stage, at_a_loss: impl FnOnce()) -> Search {
+    solve_by(stage, PASSES, at_a_loss)
+}
+
+fn solve_by(stage: &Stage, passes: [Pass; 3], at_a_loss: impl FnOnce()) -> Search {
+    let mut best = search(stage, &[], passes[0], || false);
+    if best.verdict == Verdict::Unknown && !bound::may_reach_exit(stage) {
+        best.verdict = Verdict::Unsolvable;
+    }
+    if best.verdict != Verdict::Unknown {
+        return best;
+    }
+    at_a_loss();
+    // The third pass may run beside the second, but counts only if that one fails.
+    let solved = AtomicBool::new(false);
+    let second = || {
+        let found = search(stage, &[], passes[1], || false);
+        solved.store(found.verdict == Verdict::Solved, Ordering::Relaxed);
+        found
     };
+    let third = || search(stage, &[], passes[2], || solved.load(Ordering::Relaxed));
     let reach = |inputs: &[i32]| stage.after(inputs)[at::PROGRESS];
-    for (index, pass) in passes.into_iter().enumerate() {
-        let found = search(stage, &[], pass);
-        best.steps += found.steps;
-        if found.verdict == Verdict::Solved || reach(&found.inputs) > reach(&best.inputs) {
-            (best.verdict, best.inputs) = (found.verdict, found.inputs);
-        }
-        if best.verdict == Verdict::Unknown && index == 0 && !bound::may_reach_exit(stage) {
-            best.verdict = Verdict::Unsolvable;
-        }
-        if best.verdict != Verdict::Unknown {
-            break;
+    for found in <[Search; 2]>::from(rayon::join(second, third)) {
+        if best.verdict == Verdict::Unknown {
+            best.steps += found.steps;
+            if found.verdict == Verdict::Solved || reach(&found.inputs) > reach(&best.inputs) {
+                (best.verdict, best.inputs) = (found.verdict, found.inputs);
+            }
         }
     }
     best
@@ -125,7 +137,12 @@ struct Node {
 
 /// Weighted A* from the end of `opening`. A state is the less urgent the more states its tile
 /// already holds, which leads the search out of dead ends.
-pub(super) fn search(stage: &Stage, opening: &[i32], pass: Pass) -> Search {
+pub(super) fn search(
+    stage: &Stage,
+    opening: &[i32],
+    pass: Pass,
+    is_needless: impl Fn() -> bool,
+) -> Search {
     let rules = &stage.rules;
     let length = (rules.columns as usize).max((stage.finish >> TILE_BITS) as usize);
     let budget = pass.budget * length.div_ceil(200);
@@ -146,7 +163,7 @@ pub(super) fn search(stage: &Stage, opening: &[i32], pass: Pass) -> Search {
     let (mut furthest, mut steps) = ((state[at::PROGRESS], 0), 0);
 
     'search: while let Some((_, parent)) = open.pop() {
-        if nodes.len() > budget || arena.len() > MAX_WORDS {
+        if nodes.len() > budget || arena.len() > MAX_WORDS || is_needless() {
             break;
         }
         let words = nodes[parent].words.clone();
@@ -298,7 +315,7 @@ mod tests {
     fn a_beatable_level_that_exhausts_the_budget_is_unknown() {
         let stage: Stage = format!("-M\n{}", "X".repeat(60)).parse().unwrap();
         let starved = PASSES.map(|pass| Pass { budget: 20, ..pass });
-        assert_eq!(solve_by(&stage, starved).verdict, Verdict::Unknown);
+        assert_eq!(solve_by(&stage, starved, || {}).verdict, Verdict::Unknown);
         assert_eq!(solve(&stage).verdict, Verdict::Solved);
     }
 
@@ -320,7 +337,7 @@ mod tests {
             let level = Level::parse("a", &format!("{air}{wall}M{enemies}\n{ground}"), &Legend::default());
             let stage = Stage::new(level.unwrap(), Physics::parse("p", &physics).unwrap().into());
             if !bound::may_reach_exit(&stage) {
-                prop_assert_ne!(search(&stage, &[], PASSES[0]).verdict, Verdict::Solved);
+                prop_assert_ne!(search(&stage, &[], PASSES[0], || false).verdict, Verdict::Solved);
             }
         }
     }

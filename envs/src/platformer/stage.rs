@@ -73,6 +73,15 @@ impl Stage {
         }
     }
 
+    /// The same stage with no coyote time, if this one has some.
+    pub fn without_coyote_time(&self) -> Option<Self> {
+        (self.feel().coyote > 0).then(|| {
+            let mut physics = Physics::clone(&self.physics);
+            physics.jump.coyote_time = 0.0;
+            Self::new(Level::clone(&self.level), physics.into())
+        })
+    }
+
     /// It differs wherever a result or a report of the stage could.
     pub fn fingerprint(&self) -> String {
         let words: Vec<_> = self

@@ -3,8 +3,8 @@
 use super::cache::Slot;
 use super::{Measured, Settings, Who, learner};
 use seta_agents::platformer::learned::{Chart, Pilot};
-use seta_agents::platformer::{Crew, Player, Solved, Verdict, solve};
-use seta_core::{Behaviour, Measurement, Metric, Reading, Record, RunError, Status, Stream, Value};
+use seta_agents::platformer::{Crew, Player, Solved, Verdict, solve_telling};
+use seta_core::{Measurement, Metric, Reading, Record, RunError, Status, Stream, Value};
 use seta_envs::InputError;
 use seta_envs::platformer::sim::layout::at;
 use seta_envs::platformer::{Opened, Stage};
@@ -93,15 +93,26 @@ impl Entrant {
             record.notes.push(note);
         }
 
-        match self.ready(stage, settings) {
-            Ok(Some(crew)) => {
-                self.steps += crew.steps;
-                let measurement = settings.metric.begin(&crew, Stream::new(settings.seed));
-                self.playing = Some((crew, measurement));
-            }
-            Ok(None) => {}
-            Err(error) => self.fail(&error),
+        let begun = self.ready(stage, settings).and_then(|crew| match crew {
+            Some(crew) => self.begin(crew, settings),
+            None => Ok(()),
+        });
+        if let Err(error) = begun {
+            self.fail(&error);
         }
+    }
+
+    fn begin(&mut self, crew: Crew, settings: &Settings) -> Result<(), RunError> {
+        self.steps += crew.steps;
+        let mut measurement = settings.metric.begin(&crew, Stream::new(settings.seed));
+        if let Some(onlooker) = &settings.onlooker
+            && let Some((difficulty, steps)) = measurement.first_look(&crew)?
+        {
+            self.steps += steps;
+            (onlooker.tell)(&self.record.path, Some(difficulty));
+        }
+        self.playing = Some((crew, measurement));
+        Ok(())
     }
 
     /// Gives the level its status, and a player if one can clear it.
@@ -121,7 +132,10 @@ impl Entrant {
             }
         }
 
-        let search = solve(&stage);
+        let onlooker = settings.onlooker.as_deref();
+        let search = solve_telling(&stage, || {
+            onlooker.inspect(|onlooker| (onlooker.tell)(&self.record.path, None));
+        });
         self.steps += search.steps;
         if search.verdict != Verdict::Solved {
             self.unsolved(&stage, search.verdict, &search.inputs);
@@ -141,7 +155,7 @@ impl Entrant {
                 None => "The general player knows only the default physics and tiles, so the planner played it.",
             });
         }
-        let crew = player.populate(&level)?;
+        let crew = player.ready(&level, onlooker.map(|onlooker| &onlooker.memory))?;
         if crew.plays_by_heart() {
             self.note(BY_HEART);
         }

@@ -4,11 +4,13 @@ mod cache;
 mod entrant;
 mod files;
 pub mod learner;
+mod onlooker;
 mod order;
 mod who;
 
 pub use entrant::{BY_HEART, DIES_IDLE, Entry};
 pub use files::Files;
+pub use onlooker::Onlooker;
 pub use order::order;
 pub use who::Who;
 
@@ -22,6 +24,7 @@ use seta_indicators::Difficulty;
 use seta_indicators::calibration::Calibration;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -34,6 +37,7 @@ pub struct Settings {
     pub cache: Option<PathBuf>,
     /// It adds the clear rate of a game's own players.
     pub calibration: Option<Calibration>,
+    pub onlooker: Option<Arc<Onlooker>>,
 }
 
 impl Default for Settings {
@@ -45,6 +49,7 @@ impl Default for Settings {
             by: "difficulty".to_owned(),
             cache: None,
             calibration: None,
+            onlooker: None,
         }
     }
 }

@@ -17,6 +17,8 @@ use survival::Survival;
 
 /// Blocks that the difficulty gets before its interval is believed.
 const FIRST_BLOCKS: usize = 8;
+/// Those of them that make a first look.
+const FIRST_LOOK: usize = 2;
 /// The budget of steps for the difficulty: about half a second for a usual level.
 const BASE_STEPS: f64 = 12e6;
 const STEPS_PER_STRETCH: f64 = 0.25e6;
@@ -187,6 +189,13 @@ impl Sampling {
 }
 
 impl Measurement for Sampling {
+    fn first_look(&mut self, who: &dyn Population) -> Result<Option<(Estimate, u64)>, RunError> {
+        let regular = &mut self.skills[Skill::Regular as usize];
+        let trials: Vec<_> = regular.missing().take(FIRST_LOOK).collect();
+        regular.take(&mut who.blocks(&trials)?.into_iter());
+        Ok(Some((regular.hazard(), regular.steps)))
+    }
+
     fn ask(&mut self) -> Vec<Trial> {
         self.all()
             .flat_map(|s| s.missing().collect::<Vec<_>>())

@@ -34,6 +34,8 @@ pub struct Outcome {
     pub left_ground: bool,
     /// See [`Dream`].
     pub clearance: i32,
+    /// The furthest that the player has been from where it began, sideways.
+    pub range: i32,
 }
 
 /// The node that stands for a player who is ready for a new move, else `LOST`.
@@ -91,6 +93,7 @@ pub fn rehearse(
         rush: 0,
         left_ground: false,
         clearance: 0,
+        range: 0,
     };
     // Each law of motion gets a loop of its own.
     if rules.feel == 0 {
@@ -189,6 +192,7 @@ fn play_out(
     outcome.cost = EFFORT * bit(pattern.release > 0 && from.hero.ground);
     let mut ticks = 0i32;
     let mut haste = 0i32;
+    let mut range = (dream.hero.body.x - from.hero.body.x).abs();
     let mut next_look = guide.look.max(pattern.least - phase);
     let mut end = (4 * guide.second).max(LONGEST);
     while ticks < end {
@@ -212,6 +216,7 @@ fn play_out(
             }
         } else {
             haste += (dream.hero.vx.abs() - guide.pace).max(0);
+            range = range.max((dream.hero.body.x - from.hero.body.x).abs());
             outcome.cost += TICK;
             outcome.left_ground = outcome.left_ground || !dream.hero.ground;
             if hit {
@@ -239,5 +244,6 @@ fn play_out(
     }
     outcome.cost += (haste >> 4) * HASTE / (guide.speed_step >> 4).max(1);
     outcome.clearance = dream.clearance;
+    outcome.range = range;
     scratch[IMAGINED] += ticks;
 }
