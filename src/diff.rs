@@ -6,6 +6,7 @@ use clap::Args;
 use miette::{IntoDiagnostic, Result, bail, miette};
 use serde_json::{Value, json};
 use seta_core::{Record, Study, Subject};
+use seta_envs::platformer::Reader;
 use seta_experiments::store;
 use seta_indicators::Curves;
 use seta_indicators::edit::{Comparison, Edit, Place};
@@ -167,7 +168,7 @@ impl Diff {
             }
             return Ok(study);
         }
-        let (reader, mut settings) = (self.world.reader()?, self.sampling.settings(common)?);
+        let (reader, mut settings) = (self.reader(path)?, self.sampling.settings(common)?);
         settings.metric.curves = Curves::Off;
         Ok(measure(
             &self.world.files(&[path.to_owned()], &reader)?,
@@ -176,6 +177,21 @@ impl Diff {
             common,
         )?
         .study)
+    }
+
+    /// An old copy is read as the new level is, unless it has a seta.toml of its own.
+    fn reader(&self, path: &Path) -> Result<Reader> {
+        let (usual, mut choices) = (self.world.reader()?, self.world.choices());
+        let project = |path| usual.setup(path).ok()?.project.file.canonicalize().ok();
+        let (own, new) = (project(path), project(&self.new));
+        if path == self.old
+            && self.new.extension().is_none_or(|ending| ending != "h5")
+            && (own.is_none() || own == new)
+        {
+            choices.project = choices.project.or(new);
+            choices.copy = Some([self.old.clone(), self.new.clone()]);
+        }
+        Reader::new(choices).into_diagnostic()
     }
 }
 

@@ -77,6 +77,7 @@ impl World {
             physics: self.physics.clone(),
             legend: self.legend.clone(),
             project: self.project.clone(),
+            ..Choices::default()
         }
     }
 

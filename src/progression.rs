@@ -7,7 +7,7 @@ use miette::{IntoDiagnostic, Result, bail, miette};
 use serde_json::json;
 use seta_core::{Estimate, Record};
 use seta_indicators::Curves;
-use seta_indicators::progression::{Feature, FeatureKind, Progression};
+use seta_indicators::progression::{Feature, FeatureKind, Progression, sampled};
 use seta_reports::{
     Figure, Mark, Section, Series, Summary, Table, estimated, plot_series, quantity,
 };
@@ -52,9 +52,12 @@ impl Progress {
             .iter()
             .filter_map(|&(number, record)| Some((number, record, record.estimate("difficulty")?)))
             .collect();
+        // The curve runs over all levels, those without a difficulty too.
+        let whole = sampled(curve, if curve.is_empty() { 0 } else { all.len() });
+        let intended = measured.iter().filter_map(|level| whole.get(level.0 - 1));
         let found = Progression::of(
             &measured.iter().map(|level| level.2).collect::<Vec<_>>(),
-            curve,
+            &intended.copied().collect::<Vec<_>>(),
         );
         let name = |place: usize| measured[place].1.name.clone();
         let order: Vec<_> = found.order.iter().map(|&place| name(place)).collect();

@@ -122,3 +122,12 @@ fn a_goal_that_is_not_understood_is_refused() {
         assert!(text.parse::<Condition>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_share_without_its_percent_sign_meets_no_goal() {
+    let record = level("clear_rate.novice", Scalar::SHARE, Some(0.86), [0.8, 0.9]);
+    for goal in ["clear_rate.novice <= 50", "clear_rate.novice = 30% +- 5"] {
+        let verdict = goal.parse::<Condition>().unwrap().judge(&record, None);
+        assert!(!verdict.passed && verdict.evidence.contains('%'), "{goal}");
+    }
+}

@@ -88,9 +88,10 @@ impl Plays {
                 .and_then(|whole| index.get(&whole))
                 .or(index.get(&name.to_lowercase()));
             let is_sum = found.is_none()
-                && ["total", "totals", "sum", "grand total", "all"]
-                    .contains(&&*name.to_lowercase());
-            if is_sum {
+                && ["", "total", "totals", "sum", "grand total", "all"]
+                    .contains(&name.to_lowercase().trim_end_matches(':'));
+            let mut columns = attempts.into_iter().chain([clears]);
+            if is_sum || columns.all(|column| row.text(column).is_empty() && attempts.is_some()) {
                 continue;
             }
             let [tried, cleared] = counts(row)?;

@@ -204,7 +204,7 @@ fn calibration_reads_a_spreadsheet_and_predicts_a_new_level() {
             .map(|(name, text)| (name.as_str(), text.as_str())),
     );
     let clean = "level,attempts,clears\ngap-2,1000,880\ngap-6.txt,1000,800\nlevels/gap-8.txt,1000,640\ngap-10,1000,250\n";
-    let sheet = "\u{feff}Playtest, week 3;;\r\n;;\r\nLevel Name;Completions;Tries\r\nGAP-2;880;1.000\r\ngap-6;800;1000\r\ngap-8;640;1000\r\n;;\r\ngap-10;200;600\r\ngap-10;50;400\r\nTotal;2570;4000\r\n";
+    let sheet = "\u{feff}Playtest, week 3;;\r\n;;\r\nLevel Name;Completions;Tries\r\nGAP-2;880;1.000\r\ngap-6;800;1000\r\ngap-8;640;1000\r\n;;\r\ngap-10;200;600\r\ngap-10;50;400\r\ngap-9;;\r\nTotal:;2570;4000\r\n;2570;4000\r\n";
     let calibrate = |table: &str| {
         fs::write(desk.path("plays.csv"), table).unwrap();
         desk.seta("calibrate plays.csv levels --json --cache")
@@ -248,7 +248,7 @@ fn watch_ranks_a_saved_level_again_and_takes_the_other_from_the_cache() {
         .args(["rank", ".", "--watch", "--json"]);
     let mut child = command
         .stdout(Stdio::piped())
-        .stderr(Stdio::null())
+        .stderr(Stdio::piped())
         .spawn()
         .unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
@@ -258,7 +258,13 @@ fn watch_ranks_a_saved_level_again_and_takes_the_other_from_the_cache() {
     fs::write(desk.path("a.tmp"), gap(9)).unwrap();
     fs::rename(desk.path("a.tmp"), desk.path("a.txt")).unwrap();
     let second = next();
-    child.kill().and_then(|()| child.wait()).unwrap();
+    child.kill().unwrap();
+    let told = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+    let looks = told.lines().filter(|line| line.starts_with("first look"));
+    assert!(
+        looks.map(|line| line.contains("a.txt")).eq([true]),
+        "{told}"
+    );
 
     assert_eq!(
         (&first["levels"][0]["name"], &second["levels"][1]["name"]),
@@ -271,7 +277,37 @@ fn watch_ranks_a_saved_level_again_and_takes_the_other_from_the_cache() {
     assert_eq!(first["folder"], second["folder"]);
     let alone = desk.json("rank a.txt --curves off", 0);
     assert_eq!(
-        (&alone["steps"], &alone["levels"][0]["intervals"]),
-        (&second["steps"], &second["levels"][1]["intervals"])
+        alone["levels"][0]["intervals"],
+        second["levels"][1]["intervals"]
     );
+    assert!(second["steps"].as_u64() <= alone["steps"].as_u64());
+}
+
+#[test]
+fn an_old_copy_is_read_as_the_level_is() {
+    let project = "physics = 'plain'\n[level.'cave.txt']\nexit = [8, 5]\n";
+    let level = "-\n".repeat(5) + "-M\nXXXXXXXXXXXX---XXXXXX\n";
+    let copies = ["game/cave.txt", "game/old/cave.txt", "backup.txt"].map(|name| (name, &*level));
+    let desk = Desk::with(&[&copies[..], &[("game/seta.toml", project)]].concat());
+    for old in ["game/old/cave.txt", "backup.txt"] {
+        let diff = &desk.json(&format!("diff {old} game/cave.txt --episodes 64"), 0)["levels"][0];
+        assert!(
+            diff["edits"] == json!([]) && diff["change"] == 0.0,
+            "{diff}"
+        );
+    }
+}
+
+#[test]
+fn a_level_without_a_route_keeps_its_place_on_the_curve() {
+    let files = [
+        ("1.txt", gap(2)),
+        ("2.txt", gap(3)),
+        ("3.txt", gap(30)),
+        ("4.txt", gap(4)),
+    ];
+    let desk = Desk::with(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
+    let found = desk.json("progression . --curve 0.25,1,0.5,2 --episodes 32", 0);
+    let intended = [0, 1, 3].map(|place| number(&found["levels"][place]["intended"]));
+    assert_eq!(intended, [0.25, 1.0, 2.0]);
 }

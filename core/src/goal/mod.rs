@@ -106,6 +106,17 @@ impl Goal for Condition {
         let Some(own) = known(record, name) else {
             return plain(false, format!("it has no {name}; {}", status()));
         };
+        // Such as `<= 50`, which nothing could fail.
+        let is_wild = |end: &f64| end.is_finite() && end.abs() > 1.5;
+        if own.unit == Scalar::SHARE
+            && matches!(self.rule, Rule::Within(..))
+            && (is_wild(range.start()) || is_wild(range.end()))
+        {
+            return plain(
+                false,
+                format!("{name} is a share; write its numbers with %, or from 0 to 1"),
+            );
+        }
         let (estimate, evidence, rises) = match (&self.rule, previous) {
             (Rule::Changes(..), None) => return plain(true, "it is the first".to_owned()),
             (&Rule::Changes(_, change, _), Some(previous)) => {

@@ -19,6 +19,12 @@ pub struct Choices {
     pub legend: Option<PathBuf>,
     /// The `seta.toml` to use, in place of the one that each level belongs to.
     pub project: Option<PathBuf>,
+    /// Keys of the physics to set, whatever it is. Unlike those of a file they reset no others.
+    #[serde(default)]
+    pub changes: toml::Table,
+    /// A level or folder, and the one that it is a copy of, whose starts and exits it gets.
+    #[serde(skip)]
+    pub copy: Option<[PathBuf; 2]>,
 }
 
 /// It reads each `seta.toml`, physics and legend once.
@@ -39,6 +45,7 @@ pub struct Setup {
     /// For text levels, which have no size of tiles. Its fault matters only to them.
     pub text: Result<(Arc<Physics>, Legend), InputError>,
     has_legend: bool,
+    copy: Option<[PathBuf; 2]>,
     /// The legends that lie in each folder.
     nearby: Mutex<BTreeMap<PathBuf, Vec<(PathBuf, Legend)>>>,
 }
@@ -196,7 +203,7 @@ impl Reader {
         }
         for Part { name, draft } in parts {
             if wanted.as_ref().is_none_or(|wanted| *wanted == name) {
-                let marks = setup.project.marks(&path, &name, &names)?;
+                let marks = setup.project.marks(&setup.original(&path), &name, &names)?;
                 let label = if names.len() > 1 {
                     format!("{file}#{name}")
                 } else {
@@ -232,6 +239,7 @@ impl Setup {
             Some(name) => PhysicsFile::load(name, Path::new(""))?,
             None => project.physics()?,
         };
+        let physics = physics.changed(&choices.changes);
         let legend = choices.legend.as_deref().map(|name| (name, Path::new("")));
         let legend = legend.or(project
             .legend
@@ -248,11 +256,23 @@ impl Setup {
         };
         Ok(Self {
             has_legend: legend.is_some(),
+            copy: choices.copy.clone(),
             nearby: Mutex::default(),
             project,
             physics,
             text,
         })
+    }
+
+    fn original(&self, path: &Path) -> PathBuf {
+        let moved = |[copy, original]: &[PathBuf; 2]| {
+            let inner = path.strip_prefix(split(copy).0).ok()?;
+            Some(split(original).0.join(inner).components().collect())
+        };
+        self.copy
+            .as_ref()
+            .and_then(moved)
+            .unwrap_or(path.to_owned())
     }
 
     /// What bears on the numbers, for a result to record.
@@ -301,7 +321,7 @@ impl Setup {
         let near = folders
             .flat_map(in_folder)
             .find(|(_, legend)| legend.covers(text));
-        let marks = self.project.marks(path, "", &[""])?;
+        let marks = self.project.marks(&self.original(path), "", &[""])?;
         *found = near.as_ref().map(|(path, _)| path.clone());
         let legend = near.as_ref().map_or(usual, |(_, legend)| legend);
         staged(&path.display().to_string(), text, legend, &marks, physics)

@@ -15,6 +15,8 @@ struct Entry {
     is: Option<String>,
     lacks: Option<String>,
     words: Vec<String>,
+    #[serde(default)]
+    unless: Vec<String>,
 }
 
 static VOCABULARY: LazyLock<Vocabulary> = LazyLock::new(|| {
@@ -46,7 +48,7 @@ pub(super) fn guess(name: &str, physics: &Physics) -> Option<Meaning> {
     let entry = VOCABULARY
         .meaning
         .iter()
-        .find(|entry| entry.words.iter().any(is_said))?;
+        .find(|entry| entry.words.iter().any(is_said) && !entry.unless.iter().any(is_said))?;
     Some(
         match entry.is.as_ref().and_then(|is| Meaning::named(is, physics)) {
             Some(Meaning::Tile(tile)) => Meaning::Tile(tile.in_colour(colour(name))),

@@ -147,3 +147,16 @@ fn a_recording_that_cannot_tell_is_refused() {
             .contains("never moves")
     );
 }
+
+#[test]
+fn jitter_at_rest_is_no_jump_in_the_air() {
+    let jittery =
+        |frame: &Frame| format!("{},{}", frame.x, frame.y + 1e-5 * (frame.frame % 3) as f64);
+    let found = fitted(&recording("like = 'plain'", jittery), 60.0).unwrap();
+    assert!(
+        found.physics["jump"].get("air_jumps").is_none(),
+        "{}",
+        found.physics
+    );
+    check(&found, &[("jump", "height", 56.0)]);
+}

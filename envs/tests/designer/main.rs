@@ -3,6 +3,7 @@
 mod fit;
 mod ldtk;
 mod mechanics;
+mod oddities;
 mod physics;
 mod tiled;
 

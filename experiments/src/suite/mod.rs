@@ -131,7 +131,7 @@ impl Suite {
             let choices = Choices {
                 physics: test.physics.as_deref().map(near),
                 legend: test.legend.as_deref().map(near),
-                project: None,
+                ..Choices::default()
             };
             let mut settings = base.clone();
             if let Some(player) = &test.player {

@@ -43,12 +43,8 @@ pub(super) fn given(paths: &[PathBuf], choices: &Choices) -> Result<Arena, RunEr
         .collect();
     let levels = levels.into_iter().collect::<Result<Vec<_>, _>>()?;
 
-    let words = levels.iter().flat_map(|level| level.stage.words());
-    let sha256 = sha256(
-        words
-            .flat_map(|word| word.to_le_bytes())
-            .collect::<Vec<_>>(),
-    );
+    let fingerprints = levels.iter().map(|level| level.stage.fingerprint());
+    let sha256 = sha256(fingerprints.collect::<String>());
     let scenario = Scenario::Levels {
         paths: files
             .levels
@@ -59,6 +55,7 @@ pub(super) fn given(paths: &[PathBuf], choices: &Choices) -> Result<Arena, RunEr
             physics: choices.physics.as_deref().map(absolute).transpose()?,
             legend: choices.legend.as_deref().map(absolute).transpose()?,
             project: choices.project.as_deref().map(absolute).transpose()?,
+            ..choices.clone()
         },
     };
     let title = match &files.levels[..] {

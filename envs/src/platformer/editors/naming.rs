@@ -28,6 +28,8 @@ pub(super) struct Understood {
     pub name: String,
     /// It has the meaning from its layer or its image, so that other things may have it by right.
     pub weak: bool,
+    /// Its own name, if that was not understood and its layer makes it something to stand on.
+    pub doubt: Option<String>,
 }
 
 /// What a name was taken for.
@@ -83,7 +85,15 @@ impl<'a> Namer<'a> {
         let told_of_layer = names.layers.iter().find_map(given);
         let own = told
             .or(told_of_layer.clone().filter(is_scenery))
-            .or_else(|| names.own.iter().find_map(guessed));
+            .or_else(|| {
+                // A wall that is also called deadly is no mere wall.
+                let is = |(_, meaning): &(String, Meaning), test: fn(Tile) -> bool| {
+                    matches!(meaning, &Meaning::Tile(tile) if test(tile))
+                };
+                let mut all = names.own.iter().filter_map(guessed);
+                let first = all.next()?;
+                all.find(|later| is(&first, Tile::is_solid) && is(later, Tile::harms)).or(Some(first))
+            });
         let weak = own.is_none();
         let found = own.or_else(|| {
             let image = names.image.as_ref().and_then(guessed);
@@ -97,7 +107,9 @@ impl<'a> Namer<'a> {
             Some((name, meaning)) => (name, Some(meaning)),
             None => (first.cloned().unwrap_or_default(), names.otherwise.clone()),
         };
+        let holds = matches!(meaning, Some(Meaning::Tile(tile)) if tile.holds());
         Understood {
+            doubt: names.own.first().filter(|_| weak && holds).cloned(),
             meaning,
             name,
             weak,
@@ -110,6 +122,7 @@ impl<'a> Namer<'a> {
             meaning,
             name,
             weak,
+            ..
         } = understood;
         let fresh = || Guess {
             meaning: meaning.as_ref().map(|meaning| match meaning {

@@ -13,7 +13,9 @@ const OUTSIDE: &str = "These lie outside the map, and were left out";
 const SPARE: &str = "These are no start or exit, since others are named so";
 const SLOW: &str = "These have a `speed` that cannot be pixels a second, so it was left out";
 
-/// By their names in small letters.
+const BY_LAYER: &str = "Not understood, and taken for what their layer is";
+
+/// By their names as they are written.
 pub(super) type Properties = BTreeMap<String, Value>;
 
 /// An object, in tiles.
@@ -32,6 +34,8 @@ pub(super) struct Painter {
     side: f64,
     /// Starts and exits by their layer or image alone.
     weak: Vec<(Cell, Meaning, String)>,
+    /// What is laid last, and on top of the ground if it is drawn a little into it.
+    loose: Vec<(Cell, Tile)>,
     spent: usize,
 }
 
@@ -41,6 +45,7 @@ impl Painter {
             draft: Draft::new(width, height)?,
             side,
             weak: Vec::new(),
+            loose: Vec::new(),
             spent: 0,
         })
     }
@@ -79,7 +84,14 @@ impl Painter {
         Ok(())
     }
 
+    fn doubt(&mut self, cell: Cell, what: &Understood) {
+        if let Some(name) = &what.doubt {
+            self.draft.remarks.add(BY_LAYER, &format!("{name:?}"), cell);
+        }
+    }
+
     fn put(&mut self, cell: Cell, what: &Understood) {
+        self.doubt(cell, what);
         match &what.meaning {
             None => self
                 .draft
@@ -118,15 +130,24 @@ impl Painter {
         let is_terrain = matches!(what.meaning, Some(Meaning::Tile(tile)) if tile.is_solid() || tile == Tile::Empty);
         if columns.is_empty() || rows.is_empty() {
             // Walls and scenery around a map are usual, and change nothing.
+            let is_floor = !columns.is_empty() && top > 0.0;
+            let (remarks, name) = (&mut self.draft.remarks, &what.name);
             if !is_terrain {
-                self.draft
-                    .remarks
-                    .add(OUTSIDE, &format!("{:?}", what.name), feet);
+                remarks.add(OUTSIDE, &format!("{name:?}"), feet);
+            } else if is_floor && what.meaning != Some(Meaning::Tile(Tile::Empty)) {
+                remarks.add(
+                    Remarks::LACKING,
+                    &format!("a floor below the map, as {name:?}"),
+                    feet,
+                );
             }
             return Ok(());
         }
         match &what.meaning {
-            &Some(Meaning::Tile(tile)) => self.area(tile, &thing, feet),
+            &Some(Meaning::Tile(tile)) => {
+                self.doubt(feet, what);
+                self.area(tile, &thing, feet);
+            }
             Some(Meaning::Sprite(kind)) => self.enemy(kind, &what.name, &thing, feet),
             Some(Meaning::Lift) => self.lift(&what.name, &thing, feet),
             Some(Meaning::Exit | Meaning::Pole) => outline
@@ -157,7 +178,7 @@ impl Painter {
         let is_point = outline.bounds()[0] == outline.bounds()[1];
         let tiles = match tile {
             Tile::Empty => Vec::new(),
-            Tile::Key(_) | Tile::Coin | Tile::Checkpoint => vec![(feet, tile)],
+            Tile::Key(_) | Tile::Coin | Tile::Checkpoint => return self.loose.push((feet, tile)),
             _ if (tile.is_solid() || tile == Tile::Platform) && !is_point => {
                 outline.terrain(tile, size)
             }
@@ -167,9 +188,13 @@ impl Painter {
                 .map(|cell| (cell, tile))
                 .collect(),
         };
-        tiles
-            .into_iter()
-            .for_each(|(cell, tile)| self.draft.lay(cell, tile));
+        let top = outline.bounds()[0][1];
+        for (cell, tile) in tiles {
+            self.draft.lay(cell, tile);
+            let reaches_above = (0.1..1.0).contains(&(cell[1] as f64 - top));
+            self.loose
+                .extend((tile.harms() && reaches_above).then_some((cell, tile)));
+        }
     }
 
     /// A box that is far wider than high is the stretch that its enemy patrols.
@@ -202,7 +227,7 @@ impl Painter {
         let [[left, top], [right, _]] = thing.outline.bounds();
         let way = self.way(name, thing, [(left + right) / 2.0, top], cell);
         if way.points.is_empty() {
-            let mechanic = Meaning::Lacking("a moving platform without a path".to_owned());
+            let mechanic = Meaning::Lacking(Remarks::PATHLESS.to_owned());
             self.draft.put(cell, &mechanic, &format!("{name:?}"));
             return self.area(Tile::Platform, thing, cell);
         }
@@ -215,13 +240,7 @@ impl Painter {
 
     /// Empty for a thing that has none. `here` is the point of it that follows the way.
     fn way(&mut self, name: &str, thing: &Thing, here: Point, cell: Cell) -> Way {
-        let number = |key: &str| {
-            thing
-                .properties
-                .get(key)
-                .and_then(Value::as_f64)
-                .map(|n| n / self.side)
-        };
+        let number = |key: &str| Some(thing.property(key)?.as_f64()? / self.side);
         let mut points = Vec::new();
         if thing.is_path {
             points.extend(&thing.outline.points);
@@ -254,6 +273,19 @@ impl Painter {
             }
         }
         // What is placed by hand often has its feet a little in the ground.
+        self.loose.sort_by_key(|(_, tile)| !tile.harms());
+        for (mut cell, tile) in self.loose {
+            let grid = &self.draft.grid;
+            let sunk = grid.get(cell).holds() && !grid.beside(cell, 0, -1).is_solid();
+            cell[1] = cell[1].saturating_sub(sunk.into());
+            // A cell holds one thing, and neither a key nor a rung may be lost.
+            if matches!(tile, Tile::Key(_)) && grid.get(cell) == Tile::Ladder {
+                let is_free = |&x: &usize| x < grid.width && grid.get([x, cell[1]]) == Tile::Empty;
+                let beside = [cell[0] + 1, cell[0].wrapping_sub(1)];
+                cell[0] = beside.into_iter().find(is_free).unwrap_or(cell[0]);
+            }
+            self.draft.lay(cell, tile);
+        }
         let grid = &self.draft.grid;
         let cells = self.draft.sprites.iter_mut().map(|sprite| &mut sprite.cell);
         for cell in cells.chain(&mut self.draft.exits) {
@@ -274,8 +306,14 @@ impl Thing {
         }
     }
 
+    /// In any letter case.
+    fn property(&self, name: &str) -> Option<&Value> {
+        let mut all = self.properties.iter();
+        Some(all.find(|(own, _)| own.eq_ignore_ascii_case(name))?.1)
+    }
+
     fn flag(&self, name: &str) -> Option<bool> {
-        self.properties.get(name).and_then(as_flag)
+        self.property(name).and_then(as_flag)
     }
 }
 
@@ -287,11 +325,17 @@ fn as_flag(value: &Value) -> Option<bool> {
 }
 
 /// The names that properties give a thing: those that are true, a `type` or `kind`, and "exit"
-/// for one that says where it leads.
+/// for one that says where it leads. Those come last that only say that it is not passed through.
 pub(super) fn names_in(properties: &Properties) -> impl Iterator<Item = String> {
-    properties
-        .iter()
-        .filter_map(|(key, value)| match key.as_str() {
+    let says_little = |(key, _): &(&String, _)| {
+        let is_plain =
+            |word: &String| word.starts_with("colli") || ["is", "has", "solid"].contains(&&**word);
+        vocabulary::words(key).iter().all(is_plain)
+    };
+    let mut all: Vec<_> = properties.iter().collect();
+    all.sort_by_key(says_little);
+    all.into_iter()
+        .filter_map(|(key, value)| match key.to_lowercase().as_str() {
             "locked" | "stompable" => None,
             "type" | "kind" | "class" => value.as_str().map(str::to_owned),
             "to" | "next" | "nextlevel" | "next_level" if value.is_string() => {

@@ -4,6 +4,7 @@
 //! nearest edge of a tile.
 
 use crate::platformer::level::{Cell, Tile};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// In tiles, from the top left.
@@ -147,6 +148,21 @@ impl Outline {
                     let piece = piece(tile, level(top - rise / 2.0), level(top + rise / 2.0));
                     laid |= piece.is_some();
                     tiles.extend(piece.map(|piece| ([x, y], piece)));
+                }
+            }
+        }
+        // A part of a polygon that is too thin to reach the middle of a column.
+        let is_wall = |[a, b]: &[Point; 2]| (a[0] - b[0]).abs() < 0.25 && (a[1] - b[1]).abs() > 1.5;
+        if self.closed && tile.is_solid() && self.points.len() > 4 {
+            let laid: BTreeSet<_> = tiles.iter().map(|(cell, _)| *cell).collect();
+            for [a, b] in self.edges().filter(is_wall) {
+                let y = (a[1].midpoint(b[1]) as usize).min(height - 1);
+                if [-0.5, 0.5]
+                    .iter()
+                    .all(|dx| !laid.contains(&[(a[0].round() + dx) as usize, y]))
+                {
+                    let wall = Self::rectangle([a[0].floor(), a[1]], [1.0, b[1] - a[1]]);
+                    tiles.extend(wall.cells(size).into_iter().map(|cell| (cell, tile)));
                 }
             }
         }

@@ -101,6 +101,9 @@ impl Take {
             let [before, now] = [index - 1, index].map(|index| self.frames[index]);
             let [was_held, held] = [index - 1, index].map(|index| self.frames[index - lag].held);
             let rise = up * (now.place[1] - before.place[1]);
+            // An engine's solver leaves a body at rest a little jitter.
+            let jitter = (1e-4 * self.facts[1].unwrap_or(1.0)).max(1e-6 * now.place[1].abs());
+            let rise = if rise.abs() < jitter { 0.0 } else { rise };
             let was_rising = steps.last().is_some_and(|last| last.rise > 0.0);
             steps.push(Step {
                 held,

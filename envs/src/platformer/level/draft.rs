@@ -36,6 +36,7 @@ pub(in crate::platformer) struct Remarks {
 impl Remarks {
     pub const LACKING: &str = "Seta lacks these mechanics, and left them out";
     pub const UNMAPPED: &str = "Not understood, and left out until seta.toml names them";
+    pub const PATHLESS: &str = "a moving platform without a path";
     /// More names are only counted.
     const LISTED: usize = 12;
 
@@ -228,6 +229,11 @@ impl Draft {
         singles.sort_unstable();
         let columns = singles.chunk_by(|a, b| a[0] == b[0] && a[1] + 1 == b[1]);
         for run in runs.into_iter().chain(columns) {
+            if let &[cell] = run {
+                self.remarks.add(Remarks::LACKING, Remarks::PATHLESS, cell);
+                self.lay(cell, Tile::Platform);
+                continue;
+            }
             let [first, last] = [run[0], run[run.len() - 1]].map(|cell| cell.map(|n| n as f64));
             let between = first[0] != last[0];
             let inset = if between { 0.0 } else { 0.5 };

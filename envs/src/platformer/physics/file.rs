@@ -39,6 +39,9 @@ const LENGTHS: &str = "view width height large_height climb_speed speed walk_spe
 pub struct PhysicsFile {
     file: String,
     own: Table,
+    /// These are laid over all else.
+    #[serde(skip_serializing_if = "Table::is_empty")]
+    changes: Table,
 }
 
 impl PhysicsFile {
@@ -66,7 +69,20 @@ impl PhysicsFile {
 
     pub(in crate::platformer) fn of(file: &str, own: Table) -> Self {
         let file = file.to_owned();
-        Self { file, own }
+        let changes = Table::new();
+        Self { file, own, changes }
+    }
+
+    pub(in crate::platformer) fn changed(mut self, changes: &Table) -> Self {
+        self.changes = changes.clone();
+        // The other keys follow these two.
+        for key in ["like", "tile"] {
+            self.own.extend(self.changes.remove_entry(key));
+        }
+        if self.file.is_empty() && !changes.is_empty() {
+            self.file = "the physics".to_owned();
+        }
+        self
     }
 
     pub(in crate::platformer) fn names_its_tile(&self) -> bool {
@@ -78,6 +94,7 @@ impl PhysicsFile {
     pub fn on_tiles(&self, side: Option<f64>) -> Result<Physics, InputError> {
         let fault = |message: String| InputError::new(&self.file, message);
         let mut table = laid_over_preset(self.own.clone(), side).map_err(fault)?;
+        overlay(&mut table, self.changes.clone());
         if let Some(Value::Table(sprites)) = table.get_mut("sprites") {
             *sprites = inherit(sprites).map_err(fault)?;
         }
@@ -85,10 +102,11 @@ impl PhysicsFile {
             .try_into()
             .map_err(|error| fault(error.to_string().trim().replace('\n', " ")))?;
         physics.player.large_height = physics.player.large_height.max(physics.player.height);
-        physics.usual = self.own.iter().all(|(key, value)| match key.as_str() {
-            "like" => value.as_str().and_then(preset) == Some(""),
-            key => key == "tile",
-        });
+        physics.usual = self.changes.is_empty()
+            && self.own.iter().all(|(key, value)| match key.as_str() {
+                "like" => value.as_str().and_then(preset) == Some(""),
+                key => key == "tile",
+            });
         physics.check().map_err(fault)?;
         Ok(physics)
     }

@@ -235,7 +235,7 @@ impl Project {
     ) -> Result<(), String> {
         let fields = entity.field_instances.iter();
         let properties: Properties = fields
-            .map(|field| (field.identifier.to_lowercase(), field.value.clone()))
+            .map(|field| (field.identifier.clone(), field.value.clone()))
             .collect();
         let mut own = vec![entity.identifier.clone()];
         own.extend(names_in(&properties).chain(entity.tags.iter().cloned()));

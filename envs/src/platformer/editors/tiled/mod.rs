@@ -182,15 +182,27 @@ impl Map {
             }
         }
         // Writing is no part of play, and a path is part of what follows it.
-        let objects = layers.iter().flat_map(|nested| &nested.layer.objects);
-        let values = objects.flat_map(|object| object.properties.values());
-        let referred: BTreeSet<_> = values
-            .filter_map(|value| value.get("object")?.as_u64())
-            .collect();
+        let mut referred = BTreeSet::new();
+        for nested in &layers {
+            for object in &nested.layer.objects {
+                let (object, sort) = self.whole(object)?;
+                let mut others = object.properties.values().filter_map(reference).peekable();
+                let meaning = || {
+                    namer
+                        .understand(&named(&object, sort.as_ref(), &nested.names))
+                        .meaning
+                };
+                if others.peek().is_some()
+                    && matches!(meaning(), Some(Meaning::Sprite(_) | Meaning::Lift))
+                {
+                    referred.extend(others);
+                }
+            }
+        }
         let is_path = |object: &Object| {
-            referred.contains(&object.id.into())
-                && object.gid.is_none()
-                && object.height.unwrap_or(0.0) == 0.0
+            let is_flat =
+                |(whole, _): (Object, _)| whole.gid.is_none() && whole.height.unwrap_or(0.0) == 0.0;
+            referred.contains(&object.id.into()) && self.whole(object).is_ok_and(is_flat)
         };
         outlines.retain(|id, _| *id != 0 && referred.contains(id));
         for nested in &layers {
@@ -223,7 +235,8 @@ impl Map {
             ..
         } = self.root;
         let tile = [tilewidth, tileheight];
-        if layers.iter().all(|nested| nested.layer.chunks.is_empty()) {
+        let is_infinite = ["true", "1", "\"1\""].contains(&&*self.root.infinite.to_string());
+        if !is_infinite && layers.iter().all(|nested| nested.layer.chunks.is_empty()) {
             return Ok([
                 [0.0; 2],
                 [f64::from(width) * tilewidth, f64::from(height) * tileheight],
@@ -340,26 +353,22 @@ impl Map {
         namer: &mut Namer,
         painter: &mut Painter,
     ) -> Result<(), String> {
-        let ((object, sort), mut names) = (self.whole(object)?, around.clone());
-        names.own = object
-            .classes()
-            .cloned()
-            .chain(names_in(&object.properties))
-            .collect();
+        let (object, sort) = self.whole(object)?;
         let mut properties = object.properties.clone();
-        if let Some(sort) = &sort {
-            sort.name(&mut names);
-            for (key, value) in sort.tile.iter().flat_map(|tile| &tile.properties) {
-                properties.entry(key.clone()).or_insert(value.clone());
-            }
+        for (key, value) in sort
+            .iter()
+            .flat_map(|sort| sort.tile)
+            .flat_map(|tile| &tile.properties)
+        {
+            properties.entry(key.clone()).or_insert(value.clone());
         }
-        let what = namer.understand(&names);
+        let what = namer.understand(&named(&object, sort.as_ref(), around));
         namer.count(&what, 1, false);
 
         let outline = object.outline(sort.as_ref()).map(place);
         let paths = properties
             .values()
-            .filter_map(|value| outlines.get(&value.get("object")?.as_u64()?));
+            .filter_map(|value| outlines.get(&reference(value)?));
         let [[left, top], [right, bottom]] = outline.bounds();
         let here = [
             (left + right) / 2.0,
@@ -377,6 +386,27 @@ impl Map {
         };
         painter.object(&what, thing)
     }
+}
+
+/// All that an object is called.
+fn named(object: &Object, sort: Option<&Sort>, around: &Names) -> Names {
+    let own = object
+        .classes()
+        .cloned()
+        .chain(names_in(&object.properties));
+    let mut names = Names {
+        own: own.collect(),
+        ..around.clone()
+    };
+    if let Some(sort) = sort {
+        sort.name(&mut names);
+    }
+    names
+}
+
+/// The id of the object that a property refers to.
+fn reference(value: &serde_json::Value) -> Option<u64> {
+    value.get("object")?.as_u64()
 }
 
 /// A point is gone to. A line is followed as if it began at `here`, and a polygon round.

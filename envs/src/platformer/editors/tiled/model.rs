@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 #[serde(default)]
 pub struct Root {
     pub orientation: String,
+    /// `true` in JSON, and `1` in XML.
+    pub infinite: Value,
     pub width: u32,
     pub height: u32,
     pub tilewidth: f64,
@@ -144,10 +146,7 @@ fn properties<'de, D: Deserializer<'de>>(from: D) -> Result<Properties, D::Error
         List::New(list) => list.into_iter().map(entry).collect(),
         List::Old(map) => map.into_iter().collect(),
     };
-    Ok(entries
-        .into_iter()
-        .map(|(name, value)| (name.to_lowercase(), value))
-        .collect())
+    Ok(entries.into_iter().collect())
 }
 
 fn tiles<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<u32, Tile>, D::Error> {

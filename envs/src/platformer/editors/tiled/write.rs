@@ -45,6 +45,24 @@ pub fn write_tmx(
             }
         }
     }
+    // A map's start and exit would be guessed by other rules than a text's.
+    let marks = [
+        "start",
+        if legend.has_pole() {
+            "flag pole"
+        } else {
+            "exit"
+        },
+    ];
+    let marks = marks
+        .into_iter()
+        .zip(stage.level().marks())
+        .zip(stage.level().guessed);
+    for ((name, [x, y]), _) in marks.filter(|(_, guessed)| *guessed) {
+        names.push(name.to_owned());
+        sheet.cells.push(shown.cells[y * width + x]);
+        ids[y * width + x] = names.len();
+    }
     sheet.width = names.len() as u32;
 
     let mut tiles = String::new();
