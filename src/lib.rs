@@ -1,6 +1,7 @@
 //! The command line: a thin layer over the library crates.
 
 mod calibrate;
+mod devices;
 mod diff;
 mod fit;
 mod generate;
@@ -16,6 +17,7 @@ mod report;
 mod schema;
 mod screen;
 mod suite;
+mod sweep;
 mod train;
 mod watch;
 
@@ -26,6 +28,7 @@ use clap::{Parser, Subcommand};
 use miette::{IntoDiagnostic, Result};
 use options::Common;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 /// Agents play; Seta perturbs their play and reports what it takes to make them fail.
 #[derive(Parser)]
@@ -61,6 +64,10 @@ enum Command {
     Patrol(patrol::Patrol),
     /// Train a player by PPO, with checkpoints and learning curves
     Train(Box<train::Train>),
+    /// Run many studies from one file, here or on a cluster, and merge their results
+    Sweep(sweep::Sweep),
+    /// List the cores and GPUs, and say which can be used
+    Devices,
     /// Play recorded inputs on a level, and print the player's state in each frame
     Replay(replay::Replay),
     /// Draw the report, plots and tables again from a stored result
@@ -74,16 +81,16 @@ const GOAL_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 
 /// Does what the arguments say, the program's name first, and gives the exit code. A process may
-/// call it once.
-pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    run(Cli::parse_from(arguments)).unwrap_or_else(|error| {
+/// call it once. `python` is the interpreter that calls it, if one does.
+pub fn main(arguments: impl IntoIterator<Item = OsString>, python: Option<PathBuf>) -> u8 {
+    run(Cli::parse_from(arguments), python).unwrap_or_else(|error| {
         output::tell("error", &error.to_string());
         BAD_INPUT
     })
 }
 
-fn run(Cli { command, common }: Cli) -> Result<u8> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads.into());
+fn run(Cli { command, common }: Cli, python: Option<PathBuf>) -> Result<u8> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads());
     threads.build_global().into_diagnostic()?;
     output::stop_cleanly_on_interrupt()?;
     match command {
@@ -99,6 +106,8 @@ fn run(Cli { command, common }: Cli) -> Result<u8> {
         Command::Schema(schema) => schema.run(),
         Command::Patrol(patrol) => patrol.run(&common),
         Command::Train(train) => train.run(&common),
+        Command::Sweep(sweep) => sweep.run(&common, python),
+        Command::Devices => devices::run(&common),
         Command::Replay(replay) => replay.run(&common),
         Command::Report(report) => report.run(&common),
     }

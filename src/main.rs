@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    seta::main(std::env::args_os()).into()
+    seta::main(std::env::args_os(), None).into()
 }

@@ -15,7 +15,7 @@ pub struct Common {
     #[arg(long, global = true, default_value_t = 0)]
     pub seed: u64,
 
-    /// Threads to use; 0 is one for each core
+    /// Threads to use; 0 is one for each core, or for each that Slurm gave the job
     #[arg(long, global = true, default_value_t = 0)]
     pub threads: u16,
 
@@ -43,6 +43,36 @@ impl Common {
         match self.device {
             DeviceName::Cpu => Ok(Device::Cpu),
             DeviceName::Gpu => Device::gpu().into_diagnostic(),
+        }
+    }
+
+    /// With `gpu`, every one that this process may use.
+    pub fn devices(&self) -> Result<Vec<Device>> {
+        match self.device {
+            DeviceName::Cpu => Ok(vec![Device::Cpu]),
+            DeviceName::Gpu => Device::gpus().into_diagnostic(),
+        }
+    }
+
+    /// The device's name, for a job that will open it on another machine.
+    pub fn device_for_later(&self) -> Result<&'static str> {
+        match self.device {
+            DeviceName::Cpu => Ok("cpu"),
+            DeviceName::Gpu => Device::check_gpu_support()
+                .map(|()| "gpu")
+                .into_diagnostic(),
+        }
+    }
+
+    /// 0 stands for one on each core. Not every cluster confines a job to the cores that it gave it.
+    pub fn threads(&self) -> usize {
+        let given = |name: &str| std::env::var(name).ok()?.parse().ok();
+        let given = ["SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"]
+            .into_iter()
+            .find_map(given);
+        match self.threads {
+            0 => given.unwrap_or(0),
+            threads => threads.into(),
         }
     }
 

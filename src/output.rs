@@ -40,6 +40,11 @@ pub fn defer_interrupt() -> impl Fn() -> bool {
     || !PATIENT.load(Ordering::Relaxed)
 }
 
+/// Undoes that.
+pub fn heed_interrupt() {
+    PATIENT.store(false, Ordering::Relaxed);
+}
+
 /// `done` is the template that says how far the work is.
 pub fn progress_bar(length: usize, done: &str) -> Result<ProgressBar> {
     let style =
@@ -73,16 +78,12 @@ pub fn write_study(study: &Study, folder: &Path) -> Result<()> {
     seta_reports::write_all(study, folder).into_diagnostic()
 }
 
-/// Writes into a folder that `save` has made the files that `write` writes, each at one stroke.
-pub fn save_again(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+/// Replaces in a folder the files that `write` writes, each at one stroke, and gives their paths.
+pub fn save_again(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<Vec<PathBuf>> {
     let _writing = WRITING.lock();
     let fresh = RunFolder::begin(folder, "update").into_diagnostic()?;
     write(fresh.path())?;
-    for entry in std::fs::read_dir(fresh.path()).into_diagnostic()? {
-        let entry = entry.into_diagnostic()?;
-        std::fs::rename(entry.path(), folder.join(entry.file_name())).into_diagnostic()?;
-    }
-    Ok(())
+    fresh.spread().into_diagnostic()
 }
 
 /// Writes a file, and the folders that it is in.
@@ -151,20 +152,30 @@ pub fn show(study: &Study, folder: Option<&Path>, common: &Common) -> Result<()>
     }
 }
 
-fn conclude(mut document: Value, text: &str, folder: Option<&Path>, common: &Common) -> Result<()> {
-    if common.json {
-        document["folder"] = folder.map(|folder| folder.display().to_string()).into();
-        print(&format!("{document}\n"))?;
-    } else {
-        print(text)?;
+/// Prints the document or the text, as was asked.
+pub fn answer(document: &Value, text: &str, common: &Common) -> Result<()> {
+    match common.json {
+        true => print(&format!("{document}\n")),
+        false => print(text),
     }
+}
+
+/// The same, and says where the files are.
+pub fn conclude(
+    mut document: Value,
+    text: &str,
+    folder: Option<&Path>,
+    common: &Common,
+) -> Result<()> {
+    document["folder"] = folder.map(|folder| folder.display().to_string()).into();
+    answer(&document, text, common)?;
     if let Some(folder) = folder {
         tell("report", &folder.join("report.html").display().to_string());
     }
     Ok(())
 }
 
-fn laid_out(cells: Table) -> String {
+pub fn laid_out(cells: Table) -> String {
     let mut table = comfy_table::Table::new();
     table.load_style(comfy_table::presets::NOTHING);
     table.set_header(cells.header).add_rows(cells.rows);

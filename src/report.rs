@@ -4,7 +4,7 @@ use crate::options::Common;
 use crate::output;
 use clap::Args;
 use miette::{IntoDiagnostic, Result};
-use seta_experiments::store;
+use seta_experiments::store::{self, StoreError};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -16,11 +16,23 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let study = store::read(&self.file).into_diagnostic()?;
+        let study = match store::read(&self.file) {
+            Err(StoreError::Foreign { .. }) => return self.of_sweep(common),
+            study => study.into_diagnostic()?,
+        };
         let folder = output::save(common.out(), "report", |folder| {
             seta_reports::write_all(&study, folder).into_diagnostic()
         })?;
         output::show(&study, Some(&folder), common)?;
         Ok(0)
+    }
+
+    fn of_sweep(self, common: &Common) -> Result<u8> {
+        let swept = store::read_sweep(&self.file).into_diagnostic()?;
+        let folder = output::save(common.out(), "report", |folder| {
+            store::write_sweep(&swept, &folder.join("results.h5")).into_diagnostic()?;
+            seta_reports::sweep::write_all(&swept, &[], folder).into_diagnostic()
+        })?;
+        crate::sweep::show(&swept, serde_json::json!({}), &folder, common).map(|()| 0)
     }
 }

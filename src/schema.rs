@@ -30,6 +30,8 @@ enum File {
     Site,
     /// For `seta train --settings`
     Training,
+    /// For `seta sweep`
+    Sweep,
 }
 
 impl Schema {
@@ -41,6 +43,7 @@ impl Schema {
             File::Suite => of::<Suite>(),
             File::Calibration => of::<Calibration>(),
             File::Site => of::<SiteFile>(),
+            File::Sweep => of::<seta_experiments::sweep::SweepFile>(),
             File::Training => of::<seta_learning::ppo::Settings>(),
         };
         output::print(&format!("{:#}\n", schema.as_value())).map(|()| 0)

@@ -119,7 +119,7 @@ fn update(
         })
     };
     let folder = match &old {
-        Some((_, folder)) => output::save_again(folder, write).map(|()| folder.clone()),
+        Some((_, folder)) => output::save_again(folder, write).map(|_| folder.clone()),
         None => output::save(common.out(), "rank", write),
     }?;
     output::tell_notes(study.records.iter().filter(is_new));

@@ -4,6 +4,7 @@
 //! made for one.
 
 mod black_box;
+pub mod cards;
 mod device;
 #[cfg(feature = "gpu")]
 pub mod gpu;

@@ -14,7 +14,7 @@ pub struct Run {
 
 impl std::fmt::Display for Run {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let steps = self.document["steps"].as_f64().unwrap() / 1e6;
+        let steps = self.document["steps"].as_f64().unwrap_or(0.0) / 1e6;
         let (seconds, mebibytes, rate) = (self.seconds, self.mebibytes, steps / self.seconds);
         write!(
             f,
@@ -26,15 +26,16 @@ impl std::fmt::Display for Run {
 /// Runs `seta rank` or `seta patrol`, report and all.
 pub fn run(name: &str, path: impl AsRef<OsStr>, options: &str) -> Run {
     let out = tempfile::tempdir().unwrap();
-    let started = Instant::now();
     let mut command = Command::new(env!("CARGO_BIN_EXE_seta"));
     command.arg(name).arg(path).arg("--out").arg(out.path());
-    command.args(options.split_whitespace());
-    let mut child = command
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
+    timed(command.args(options.split_whitespace()))
+}
+
+/// Runs any command of Seta's, with `--json`.
+pub fn timed(command: &mut Command) -> Run {
+    let (printed, started) = (tempfile::NamedTempFile::new().unwrap(), Instant::now());
+    let command = command.arg("--json").stdout(printed.reopen().unwrap());
+    let mut child = command.stderr(Stdio::null()).spawn().unwrap();
     let mut kibibytes = 0.0;
     while child.try_wait().unwrap().is_none() {
         let status =
@@ -45,12 +46,9 @@ pub fn run(name: &str, path: impl AsRef<OsStr>, options: &str) -> Run {
             .unwrap_or(kibibytes);
         std::thread::sleep(Duration::from_millis(5));
     }
-    let seconds = started.elapsed().as_secs_f64();
-    let document =
-        std::fs::read(out.path().join(format!("{name}-001/results.json"))).expect("seta failed");
     Run {
-        document: serde_json::from_slice(&document).unwrap(),
-        seconds,
+        seconds: started.elapsed().as_secs_f64(),
+        document: serde_json::from_slice(&std::fs::read(printed).unwrap()).expect("seta failed"),
         mebibytes: kibibytes / 1024.0,
     }
 }

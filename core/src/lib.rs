@@ -4,6 +4,7 @@
 //! This crate does no I/O and knows no particular world.
 
 mod behaviour;
+pub mod bootstrap;
 mod env;
 mod errors;
 mod frame;
@@ -15,6 +16,7 @@ mod reading;
 mod splitting;
 pub mod stats;
 mod study;
+pub mod swept;
 mod thin;
 mod trace;
 mod track;

@@ -109,6 +109,11 @@ impl Scalar {
     pub const COUNT: &str = "count";
     /// The unit of multiples.
     pub const TIMES: &str = "×";
+
+    /// A share that may be anything. Its value is a mere stand-in, which people must not be shown.
+    pub fn is_unknown(&self) -> bool {
+        self.unit == Self::SHARE && self.estimate.low <= 0.0 && self.estimate.high >= 1.0
+    }
 }
 
 /// Which way a scalar moves as a scenario gets harder.

@@ -95,19 +95,22 @@ pub enum Status {
     Unknown,
     /// The player did not learn to succeed, which says nothing of how hard it is.
     NotLearned,
+    /// A player was trained in it.
+    Trained,
     /// It could not be read or played.
     #[default]
     Invalid,
 }
 
 impl Status {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Solved,
         Self::Unsolvable,
         Self::Open,
         Self::Closed,
         Self::Unknown,
         Self::NotLearned,
+        Self::Trained,
         Self::Invalid,
     ];
 
@@ -119,6 +122,7 @@ impl Status {
             Self::Closed => "closed",
             Self::Unknown => "unknown",
             Self::NotLearned => "not learned",
+            Self::Trained => "trained",
             Self::Invalid => "invalid",
         }
     }

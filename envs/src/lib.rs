@@ -8,4 +8,4 @@ mod sheet;
 mod text;
 
 pub use sheet::{Row, Sheet};
-pub use text::{InputError, from_toml, read_text, sha256};
+pub use text::{InputError, from_toml, nearest, read_text, sha256, with_nearest};

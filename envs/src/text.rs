@@ -31,7 +31,7 @@ impl InputError {
         self
     }
 
-    pub(crate) fn at_byte(self, text: &str, offset: usize) -> Self {
+    pub fn at_byte(self, text: &str, offset: usize) -> Self {
         let before = &text[..text.floor_char_boundary(offset)];
         let line = before.split('\n').count();
         let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
@@ -92,6 +92,24 @@ pub fn from_json<T: serde::de::DeserializeOwned>(file: &str, text: &str) -> Resu
 pub fn from_toml<T: serde::de::DeserializeOwned>(file: &str, text: &str) -> Result<T, InputError> {
     toml::from_str(text).map_err(|error| {
         let offset = error.span().map_or(0, |span| span.start);
-        InputError::new(file, error.message()).at_byte(text, offset)
+        InputError::new(file, with_nearest(error.message())).at_byte(text, offset)
     })
+}
+
+/// The known word that a mistyped one most likely stands for.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = format!("{word:.60}").to_lowercase();
+    let likeness = |known: &str| strsim::jaro_winkler(&word, &known.to_lowercase());
+    let best = (known.into_iter()).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    best.filter(|known| likeness(known) > 0.8)
+}
+
+/// One of serde's messages on an unknown key or word, with the nearest of those that it lists.
+pub fn with_nearest(message: &str) -> String {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let typed = quoted.next().filter(|_| message.starts_with("unknown "));
+    match typed.and_then(|typed| nearest(typed, quoted)) {
+        Some(known) => format!("{message}; did you mean `{known}`?"),
+        None => message.to_owned(),
+    }
 }

@@ -8,6 +8,7 @@ pub mod robustness;
 pub mod starter;
 pub mod store;
 pub mod suite;
+pub mod sweep;
 pub mod train;
 
 pub use seta_agents::Device;

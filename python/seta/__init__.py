@@ -11,6 +11,7 @@ from ._policy import Policy
 from ._result import Result, load
 from ._robustness import robustness
 from ._success import Episode
+from ._sweep import Sweep
 from ._training import train
 from .envs import PatrolEnv, PlatformerEnv
 from .errors import Error, InputError, PlayError
@@ -28,6 +29,7 @@ __all__ = [
     "PlayError",
     "Policy",
     "Result",
+    "Sweep",
     "load",
     "patrol",
     "rank",

@@ -6,7 +6,7 @@ from . import _native
 
 
 def main() -> int:
-    return _native.main(["seta", *sys.argv[1:]])
+    return _native.main(["seta", *sys.argv[1:]], sys.executable)
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from collections.abc import Iterable
 from typing import Any, Literal
 
 from ._arguments import AnyPath, Device
-from ._result import Result, load
+from ._result import Result, load_study
 from .errors import Error, InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -88,7 +88,7 @@ def _run(
             raise Error(f"seta {command} ended with the code {code}: {told}")
         if folder is None:
             raise InputError(_faults(told))
-        result = load(folder)
+        result = load_study(folder)
     if out is None:
         result.folder = None
     if code == BAD_INPUT:

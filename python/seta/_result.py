@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from . import _native
 from ._arguments import AnyPath
+from ._sweep import Sweep
 from .errors import InputError
 
 if TYPE_CHECKING:
@@ -124,8 +125,16 @@ class Result(Sequence[Row]):
                 )
 
 
-def load(folder: AnyPath) -> Result:
-    """Reads the folder of an earlier run, made here or by the command line."""
+def load(folder: AnyPath) -> Result | Sweep:
+    """Reads an earlier run, made here or by the command line, from its folder or `results.h5`."""
+    path = Path(folder)
+    stored = path if path.is_file() else path / "results.h5"
+    if stored.is_file() and (sweep := _native.Sweep.read(stored)):
+        return Sweep(sweep, stored.parent)
+    return load_study(path.parent if path.name == "results.h5" else path)
+
+
+def load_study(folder: AnyPath) -> Result:
     path = Path(folder)
     if not (path / "results.json").is_file():
         raise InputError(

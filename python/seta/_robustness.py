@@ -16,7 +16,7 @@ from ._adapters import Judged, Slots
 from ._arguments import AnyPath, Device, as_json, is_gpu, whole
 from ._players import Player
 from ._policy import Policy
-from ._result import Result, load
+from ._result import Result, load_study
 from ._sources import EnvLike, Source, name_of
 from ._success import Rule, Success
 from .envs import WorldEnv
@@ -101,7 +101,7 @@ def robustness(
 
     with tempfile.TemporaryDirectory() as folder:
         study.write(folder)
-        result = load(folder)
+        result = load_study(folder)
     result.folder, result.policies = None, policies
     if out is not None:
         result.save(out)

@@ -51,7 +51,8 @@ def train(
         errors: Amounts of `timing`, `delay`, `pause`, `noise` and `observation` to train under.
         checkpoint: A file that is written every `checkpoint_seconds`, and at the end.
         resume: Go on from `checkpoint`, with the settings that it holds.
-        callback: Gets the figures of each update.
+        callback: Gets the figures of each update. It may raise `KeyboardInterrupt` to stop the
+            run, whose checkpoint is then written.
         settings: PPO's own, such as `learning_rate`, `hidden` or `lambda_`.
     """
     gpu = is_gpu(device)
@@ -81,8 +82,13 @@ def train(
             if checkpoint is not None and is_due:
                 run.save(checkpoint)
                 saved_at = time.monotonic()
-            if callback is not None:
-                callback(json.loads(progress))
+            try:
+                if callback is not None:
+                    callback(json.loads(progress))
+            except KeyboardInterrupt:
+                if checkpoint is not None:
+                    run.save(checkpoint)
+                raise
     return Policy(run.policy(), *spaces, json.loads(run.curve()))
 
 

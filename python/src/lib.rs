@@ -13,11 +13,12 @@ mod world;
 
 use pyo3::prelude::*;
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 /// Runs the command line, and gives its exit code.
 #[pyfunction]
-fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| seta::main(arguments))
+fn main(py: Python<'_>, arguments: Vec<OsString>, python: PathBuf) -> u8 {
+    py.detach(|| seta::main(arguments, Some(python)))
 }
 
 #[pymodule]
@@ -26,6 +27,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<batch::Batch>()?;
     module.add_class::<policy::Policy>()?;
     module.add_class::<robustness::Robustness>()?;
+    module.add_class::<results::Sweep>()?;
     module.add_class::<training::Training>()?;
     module.add_function(wrap_pyfunction!(main, module)?)?;
     module.add_function(wrap_pyfunction!(results::check_writable, module)?)?;

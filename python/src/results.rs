@@ -2,7 +2,8 @@
 
 use crate::faults::bad_input;
 use pyo3::prelude::*;
-use seta_experiments::store::{self, RunFolder};
+use seta_core::swept::Swept;
+use seta_experiments::store::{self, RunFolder, StoreError};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -28,4 +29,39 @@ pub fn save(parent: PathBuf, label: &str, files: BTreeMap<String, Vec<u8>>) -> P
         std::fs::write(folder.path().join(name), content)?;
     }
     folder.commit().map_err(bad_input)
+}
+
+#[pyclass(module = "seta._native", frozen)]
+pub struct Sweep(Swept);
+
+#[pymethods]
+impl Sweep {
+    /// None for a file of another kind.
+    #[staticmethod]
+    fn read(py: Python<'_>, path: PathBuf) -> PyResult<Option<Self>> {
+        match py.detach(|| store::read_sweep(&path)) {
+            Err(StoreError::Foreign { .. }) => Ok(None),
+            swept => swept.map(|swept| Some(Self(swept))).map_err(bad_input),
+        }
+    }
+
+    fn json(&self) -> String {
+        seta_reports::sweep::json(&self.0).to_string()
+    }
+
+    /// The header, and the rows as JSON.
+    fn sheet(&self, name: &str) -> PyResult<(Vec<String>, String)> {
+        let sheets = seta_reports::sweep::sheets(&self.0);
+        let names = sheets.each_ref().map(|sheet| sheet.name).join(", ");
+        let sheet = sheets.into_iter().find(|sheet| sheet.name == name);
+        let sheet = sheet
+            .ok_or_else(|| bad_input(format!("a sweep has the tables {names}, not {name:?}")))?;
+        let rows = sheet
+            .rows
+            .map(|row| serde_json::Value::from(row).to_string());
+        Ok((
+            sheet.header,
+            format!("[{}]", rows.collect::<Vec<_>>().join(",")),
+        ))
+    }
 }

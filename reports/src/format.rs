@@ -20,7 +20,7 @@ pub fn printable(text: &str) -> String {
 pub fn value(scalar: &Scalar) -> String {
     let Scalar { estimate, unit, .. } = scalar;
     match estimate.value {
-        _ if readings::is_unknown(scalar) => "unknown".into(),
+        _ if scalar.is_unknown() => "unknown".into(),
         Some(value) if value.is_infinite() => "∞".into(),
         None => format!("> {}", quantity(estimate.low, unit)),
         Some(value) if estimate.high.is_infinite() => format!("≥ {}", quantity(value, unit)),
@@ -33,7 +33,7 @@ pub fn interval(scalar: &Scalar) -> Option<String> {
     let Scalar { estimate, unit, .. } = scalar;
     let bounded = estimate.value.is_some() && estimate.high.is_finite();
     let [low, high] = [estimate.low, estimate.high].map(|bound| number(bound, unit));
-    let telling = low != high && !readings::is_unknown(scalar);
+    let telling = low != high && !scalar.is_unknown();
     (bounded && telling).then(|| format!("{low}–{high}"))
 }
 
@@ -64,7 +64,7 @@ pub fn quantity(value: f64, unit: &str) -> String {
     }
 }
 
-fn number(value: f64, unit: &str) -> String {
+pub fn number(value: f64, unit: &str) -> String {
     let (factor, _) = shown_unit(unit);
     let shown = value * factor;
     // "100%" would claim that nobody failed.

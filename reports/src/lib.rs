@@ -1,4 +1,4 @@
-//! Tables, plots and the HTML report, drawn from a [`Study`] alone.
+//! Tables, plots and the HTML report, drawn from a [`Study`] or a merged sweep alone.
 //! `docs/results.md` describes the files.
 
 mod colours;
@@ -13,6 +13,7 @@ mod readings;
 mod sheets;
 mod site;
 mod summary;
+pub mod sweep;
 mod table;
 
 pub use format::{estimated, printable, quantity};
@@ -30,15 +31,7 @@ use std::path::{Path, PathBuf};
 
 /// Writes the page, the JSON and the subject's other files into `folder`, which must exist.
 pub fn write_all(study: &Study, folder: &Path) -> Result<(), ReportError> {
-    let write = |name: &str, content: Drawn| {
-        let path = folder.join(name);
-        match content {
-            Ok(text) => {
-                std::fs::write(&path, text).map_err(|cause| ReportError::Write { path, cause })
-            }
-            Err(cause) => Err(ReportError::Draw { path, cause }),
-        }
-    };
+    let write = |name: &str, content: Drawn| write(&folder.join(name), content).map(drop);
     write("report.html", page::render(study))?;
     write("results.json", Ok(format!("{:#}\n", json(study))))?;
     let routes = || Ok(format!("{}\n", geojson::routes(study)));
@@ -57,6 +50,15 @@ pub fn write_all(study: &Study, folder: &Path) -> Result<(), ReportError> {
         write(&name, svg)?;
     }
     Ok(())
+}
+
+/// Gives the text back.
+fn write(path: &Path, content: Drawn) -> Result<String, ReportError> {
+    let path = path.to_owned();
+    match content.map(|text| std::fs::write(&path, &text).map(|()| text)) {
+        Ok(written) => written.map_err(|cause| ReportError::Write { path, cause }),
+        Err(cause) => Err(ReportError::Draw { path, cause }),
+    }
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -28,15 +28,10 @@ pub fn scalar<'a>(record: &'a Record, name: &str) -> Option<&'a Scalar> {
     Reading::find(&record.readings, name)?.scalar()
 }
 
-/// A share that may be anything. Its value is a mere stand-in, which people must not be shown.
-pub fn is_unknown(scalar: &Scalar) -> bool {
-    scalar.unit == Scalar::SHARE && scalar.estimate.low <= 0.0 && scalar.estimate.high >= 1.0
-}
-
 /// A scalar's estimate, without a value that is a mere stand-in.
 pub fn known(scalar: &Scalar) -> Estimate {
     Estimate {
-        value: scalar.estimate.value.filter(|_| !is_unknown(scalar)),
+        value: scalar.estimate.value.filter(|_| !scalar.is_unknown()),
         ..scalar.estimate
     }
 }

@@ -157,7 +157,7 @@ fn texts(header: &str) -> Row {
 }
 
 /// An apostrophe in front keeps a spreadsheet from running the text as a formula.
-fn text(text: &str) -> String {
+pub fn text(text: &str) -> String {
     let text = format::printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
         format!("'{text}")

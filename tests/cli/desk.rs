@@ -1,10 +1,10 @@
 //! Running the binary in a folder of its own.
 
-use assert_cmd::Command;
 use serde_json::Value;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use tempfile::TempDir;
 
 /// An empty folder to run in.
@@ -38,13 +38,14 @@ impl Desk {
         serde_json::from_str(&run.out).unwrap()
     }
 
-    pub fn seta(&self, arguments: &str) -> Run {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_seta"));
-        let output = command
-            .current_dir(&self.0)
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
+        command.current_dir(&self.0).args(arguments.split(' '));
+        command
+    }
+
+    pub fn seta(&self, arguments: &str) -> Run {
+        let output = self.command(arguments).output().unwrap();
         Run {
             code: output.status.code().unwrap(),
             out: String::from_utf8(output.stdout).unwrap(),

@@ -8,4 +8,6 @@ mod patrol;
 mod players;
 mod published;
 mod rank;
+mod sweep;
+mod sweep_endurance;
 mod train;

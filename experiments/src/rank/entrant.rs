@@ -2,12 +2,16 @@
 
 use super::cache::Slot;
 use super::{Measured, Settings, Who, learner};
+use crate::Device;
 use seta_agents::platformer::learned::{Chart, Pilot};
 use seta_agents::platformer::{Crew, Player, Solved, Verdict, solve_telling};
-use seta_core::{Measurement, Metric, Reading, Record, RunError, Status, Stream, Value};
+use seta_core::{
+    Measurement, Metric, Reading, Record, RunError, Status, Stream, Tally, Trial, Value,
+};
 use seta_envs::InputError;
 use seta_envs::platformer::sim::layout::at;
 use seta_envs::platformer::{Opened, Stage};
+use std::sync::Arc;
 
 /// A death within this long of the start, with no input, gets a note that begins so.
 const IDLE_MS: f64 = 1500.0;
@@ -32,11 +36,13 @@ impl Entry {
     }
 }
 
-pub(super) struct Entrant {
-    pub record: Record,
+pub(crate) struct Entrant {
+    record: Record,
     pub steps: u64,
     /// Present while a solved level is being measured.
-    pub playing: Option<(Crew, Box<dyn Measurement>)>,
+    playing: Option<(Arc<Crew>, Box<dyn Measurement>)>,
+    /// The blocks that its next round is to play.
+    asked: Vec<Trial>,
     /// Where its record is to be kept, and whether it came from there.
     slot: Option<Slot>,
     is_cached: bool,
@@ -64,6 +70,7 @@ impl Entrant {
             },
             steps: 0,
             playing: None,
+            asked: Vec::new(),
             slot,
         };
         match stage {
@@ -111,8 +118,53 @@ impl Entrant {
             self.steps += steps;
             (onlooker.tell)(&self.record.path, Some(difficulty));
         }
-        self.playing = Some((crew, measurement));
+        self.asked = measurement.ask();
+        self.playing = Some((crew.into(), measurement));
         Ok(())
+    }
+
+    /// The same level and player, to be measured under other settings. It has taken no steps yet.
+    pub fn again(&self, settings: &Settings) -> Self {
+        let begin = |(crew, _): &(Arc<Crew>, _)| {
+            (
+                crew.clone(),
+                settings.metric.begin(&**crew, Stream::new(settings.seed)),
+            )
+        };
+        let mut playing = self.playing.as_ref().map(begin);
+        Self {
+            record: self.record.clone(),
+            steps: 0,
+            asked: playing
+                .as_mut()
+                .map_or(Vec::new(), |(_, measurement)| measurement.ask()),
+            playing,
+            slot: None,
+            is_cached: false,
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.asked.is_empty()
+    }
+
+    fn jobs(&self) -> impl Iterator<Item = (&Crew, Trial)> {
+        (self.playing.iter()).flat_map(|(crew, _)| self.asked.iter().map(|&trial| (&**crew, trial)))
+    }
+
+    fn tell(&mut self, outcomes: Vec<Result<Tally, RunError>>) {
+        match (
+            outcomes.into_iter().collect::<Result<Vec<_>, _>>(),
+            &mut self.playing,
+        ) {
+            (Ok(tallies), Some((_, measurement))) => {
+                self.steps += tallies.iter().map(|tally| tally.steps).sum::<u64>();
+                measurement.tell(tallies);
+                self.asked = measurement.ask();
+            }
+            (Err(error), _) => self.fail(&error),
+            (Ok(_), None) => {}
+        }
     }
 
     /// Gives the level its status, and a player if one can clear it.
@@ -218,7 +270,8 @@ impl Entrant {
         });
     }
 
-    pub fn fail(&mut self, error: &RunError) {
+    fn fail(&mut self, error: &RunError) {
+        self.asked.clear();
         self.playing = None;
         self.record.readings.clear();
         self.record.status = Status::Invalid;
@@ -227,7 +280,7 @@ impl Entrant {
 
     pub fn finish(mut self, settings: &Settings) -> Measured {
         if let Some((crew, measurement)) = self.playing.take() {
-            match measurement.readings(&crew) {
+            match measurement.readings(&*crew) {
                 Ok(readings) => drop(self.record.readings.splice(..0, readings)),
                 Err(error) => self.fail(&error),
             }
@@ -246,4 +299,18 @@ impl Entrant {
         self.record.readings.extend(people);
         (self.record, (!self.is_cached).then_some(self.steps))
     }
+}
+
+/// Plays at once all that any of them asks for. Only a fault of the device is an error.
+pub(crate) fn round<'a>(
+    entrants: impl Iterator<Item = &'a mut Entrant>,
+    device: &Device,
+) -> Result<(), RunError> {
+    let entrants: Vec<_> = entrants.filter(|entrant| !entrant.is_done()).collect();
+    let jobs: Vec<_> = entrants.iter().flat_map(|entrant| entrant.jobs()).collect();
+    let mut outcomes = device.play(&jobs)?.into_iter();
+    for entrant in entrants {
+        entrant.tell(outcomes.by_ref().take(entrant.asked.len()).collect());
+    }
+    Ok(())
 }

@@ -75,7 +75,7 @@ impl Files {
 }
 
 /// Names each record by its path without the folders that all of them share.
-pub(super) fn name(records: &mut [Record]) {
+pub(crate) fn name(records: &mut [Record]) {
     let paths: Vec<_> = records
         .iter()
         .map(|record| PathBuf::from(&record.path))

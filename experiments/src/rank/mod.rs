@@ -9,13 +9,14 @@ mod order;
 mod who;
 
 pub use entrant::{BY_HEART, DIES_IDLE, Entry};
+pub(crate) use entrant::{Entrant, round};
 pub use files::Files;
+pub(crate) use files::name;
 pub use onlooker::Onlooker;
 pub use order::order;
 pub use who::Who;
 
 use crate::Device;
-use entrant::Entrant;
 use rayon::prelude::*;
 use serde_json::json;
 use seta_core::{Record, RunError, Skill, Study, Subject};
@@ -206,40 +207,9 @@ pub fn measure(
     let mut entrants: Vec<_> = entrants
         .map(|entry| Entrant::new(entry, settings))
         .collect();
-    loop {
-        let mut jobs = Vec::new();
-        let mut counts = Vec::new();
-        for entrant in &mut entrants {
-            let before = jobs.len();
-            if let Some((crew, measurement)) = &mut entrant.playing {
-                jobs.extend(measurement.ask().into_iter().map(|trial| (&*crew, trial)));
-            }
-            counts.push(jobs.len() - before);
-        }
-        if jobs.is_empty() {
-            return Ok(entrants
-                .into_par_iter()
-                .map(|entrant| entrant.finish(settings))
-                .collect());
-        }
-        let mut outcomes = device.play(&jobs)?.into_iter();
-        for (entrant, count) in entrants
-            .iter_mut()
-            .zip(counts)
-            .filter(|(_, count)| *count > 0)
-        {
-            let own: Vec<_> = outcomes.by_ref().take(count).collect();
-            match (
-                own.into_iter().collect::<Result<Vec<_>, _>>(),
-                &mut entrant.playing,
-            ) {
-                (Ok(tallies), Some((_, measurement))) => {
-                    entrant.steps += tallies.iter().map(|tally| tally.steps).sum::<u64>();
-                    measurement.tell(tallies);
-                }
-                (Err(error), _) => entrant.fail(&error),
-                (Ok(_), None) => {}
-            }
-        }
+    while !entrants.iter().all(Entrant::is_done) {
+        round(entrants.iter_mut(), device)?;
     }
+    let entrants = entrants.into_par_iter();
+    Ok(entrants.map(|entrant| entrant.finish(settings)).collect())
 }

@@ -3,10 +3,12 @@
 use seta_agents::platformer::Memory;
 use seta_core::Estimate;
 
+type Tell = dyn Fn(&str, Option<Estimate>) + Send + Sync;
+
 pub struct Onlooker {
     /// It spares the planner the parts of a level that an edit left alone.
     pub(super) memory: Memory,
-    pub(super) tell: Box<dyn Fn(&str, Option<Estimate>) + Send + Sync>,
+    pub(super) tell: Box<Tell>,
 }
 
 impl Onlooker {

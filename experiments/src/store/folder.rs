@@ -46,6 +46,31 @@ impl RunFolder {
         Ok(target)
     }
 
+    /// Moves each file, at one stroke, to the same place in the parent itself, and gives those places.
+    pub fn spread(self) -> Result<Vec<PathBuf>, StoreError> {
+        let spread = || {
+            sync_tree(self.path())?;
+            let (entries, mut targets) =
+                (WalkDir::new(self.path()).sort_by_file_name(), Vec::new());
+            for entry in entries.min_depth(1) {
+                let entry = entry?;
+                let target = self.parent.join(
+                    entry
+                        .path()
+                        .strip_prefix(self.path())
+                        .map_err(io::Error::other)?,
+                );
+                match entry.file_type().is_dir() {
+                    true => fs::create_dir_all(&target)?,
+                    false => fs::rename(entry.path(), &target)?,
+                }
+                targets.push(target);
+            }
+            Ok(targets)
+        };
+        spread().map_err(StoreError::writing(&self.parent))
+    }
+
     /// Takes a name by creating an empty folder: only one process can, and it needs no locks.
     fn claim(&self) -> io::Result<PathBuf> {
         let mut number = 1_u64;

@@ -1,36 +1,63 @@
 //! The HDF5 store, and the folders that results land in. `docs/results.md` gives the layout.
 
+mod cells;
 mod folder;
 mod maps;
 mod readings;
 mod records;
 mod replays;
+mod swept;
 mod table;
 mod values;
 
+pub use cells::{Cells, Head};
 pub use folder::RunFolder;
+pub use swept::{read_sweep, write_sweep};
 
 use hdf5_pure::{AttrValue, File, FileBuilder};
-use seta_core::{Study, Subject};
+use seta_core::{Record, Study, Subject};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use table::{Attributes, Fault, named, text};
 
-/// The `format` attribute, which tells a study from any other HDF5 file.
+/// The `format` attribute, which tells a study from any other HDF5 file. All of Seta's formats
+/// share the version.
 const FORMAT: &str = "seta study";
 const FORMAT_VERSION: u64 = 1;
 
 /// Writes `study` to `path`. The file appears under that name only once it is whole.
 pub fn write(study: &Study, path: &Path) -> Result<(), StoreError> {
-    let bytes = encode(study).map_err(|fault| StoreError::Encode {
-        path: path.to_owned(),
-        reason: fault.to_string(),
-    })?;
-    write_whole(&bytes, path).map_err(StoreError::writing(path))
+    write_as(path, FORMAT, |file| encode(file, study)).map(drop)
 }
 
 /// Reads what [`write`] wrote.
 pub fn read(path: &Path) -> Result<Study, StoreError> {
+    read_as(path, FORMAT, decode)
+}
+
+/// Gives the size of the file.
+fn write_as(
+    path: &Path,
+    format: &str,
+    fill: impl FnOnce(&mut FileBuilder) -> Result<(), Fault>,
+) -> Result<usize, StoreError> {
+    let mut file = FileBuilder::new();
+    file.set_attr("format", text(format));
+    file.set_attr("format_version", AttrValue::U64(FORMAT_VERSION));
+    let bytes = fill(&mut file).and_then(|()| Ok(file.finish()?));
+    let bytes = bytes.map_err(|fault| StoreError::Encode {
+        path: path.to_owned(),
+        reason: fault.to_string(),
+    })?;
+    write_whole(&bytes, path).map_err(StoreError::writing(path))?;
+    Ok(bytes.len())
+}
+
+fn read_as<T>(
+    path: &Path,
+    format: &str,
+    decode: impl FnOnce(&File, &Attributes) -> Result<T, Fault>,
+) -> Result<T, StoreError> {
     let path = path.to_owned();
     let bytes = match std::fs::read(&path) {
         Ok(bytes) => bytes,
@@ -45,7 +72,7 @@ pub fn read(path: &Path) -> Result<Study, StoreError> {
     };
     let file = File::from_bytes(bytes).map_err(|error| damaged(error.into()))?;
     let root = Attributes::of(&file.root()).map_err(damaged)?;
-    if !root.text("format").is_ok_and(|format| format == FORMAT) {
+    if !root.text("format").is_ok_and(|own| own == format) {
         return Err(StoreError::Foreign { path });
     }
     let version = root.number("format_version").map_err(damaged)?;
@@ -75,7 +102,7 @@ pub enum StoreError {
 }
 
 impl StoreError {
-    fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
+    pub(crate) fn writing(path: &Path) -> impl Fn(io::Error) -> Self {
         move |cause| Self::Write {
             path: path.to_owned(),
             cause,
@@ -83,10 +110,7 @@ impl StoreError {
     }
 }
 
-fn encode(study: &Study) -> Result<Vec<u8>, Fault> {
-    let mut file = FileBuilder::new();
-    file.set_attr("format", text(FORMAT));
-    file.set_attr("format_version", AttrValue::U64(FORMAT_VERSION));
+fn encode(file: &mut FileBuilder, study: &Study) -> Result<(), Fault> {
     file.set_attr("subject", text(study.subject.name()));
     file.set_attr("seed", AttrValue::U64(study.seed));
     file.set_attr("settings", text(&study.settings));
@@ -94,20 +118,27 @@ fn encode(study: &Study) -> Result<Vec<u8>, Fault> {
     file.set_attr("device", text(&study.device));
     file.set_attr("steps", AttrValue::U64(study.steps));
     file.set_attr("ranked_by", text(&study.ranked_by));
+    add_records(file, &study.records)
+}
 
+fn add_records(file: &mut FileBuilder, records: &[Record]) -> Result<(), Fault> {
     let mut group = file.create_group("records");
-    records::write(&mut group, &study.records)?;
+    records::write(&mut group, records)?;
     file.add_group(group.finish());
 
     let mut group = file.create_group("readings");
-    readings::write(&mut group, &study.records)?;
+    readings::write(&mut group, records)?;
     file.add_group(group.finish());
-    Ok(file.finish()?)
+    Ok(())
+}
+
+fn read_records(file: &File) -> Result<Vec<Record>, Fault> {
+    let mut records = records::read(file.group("records")?)?;
+    readings::read(&file.group("readings")?, &mut records)?;
+    Ok(records)
 }
 
 fn decode(file: &File, root: &Attributes) -> Result<Study, Fault> {
-    let mut records = records::read(file.group("records")?)?;
-    readings::read(&file.group("readings")?, &mut records)?;
     Ok(Study {
         subject: named(&Subject::ALL, Subject::name, &root.text("subject")?)?,
         seed: root.number("seed")?,
@@ -116,7 +147,7 @@ fn decode(file: &File, root: &Attributes) -> Result<Study, Fault> {
         device: root.text("device")?,
         steps: root.number("steps")?,
         ranked_by: root.text("ranked_by")?,
-        records,
+        records: read_records(file)?,
     })
 }
 

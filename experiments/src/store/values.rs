@@ -68,13 +68,13 @@ pub fn read_heat_maps(table: &Reader) -> Result<Vec<Value>, Fault> {
 }
 
 /// NaN stands for a value beyond all that was tried.
-fn write_estimates<R>(table: &mut Writer<R>, estimate: fn(&R) -> Estimate) {
+pub fn write_estimates<R>(table: &mut Writer<R>, estimate: fn(&R) -> Estimate) {
     table.numbers("value", |row| estimate(row).value.unwrap_or(f64::NAN));
     table.numbers("low", |row| estimate(row).low);
     table.numbers("high", |row| estimate(row).high);
 }
 
-fn read_estimates(table: &Reader) -> Result<Vec<Estimate>, Fault> {
+pub fn read_estimates(table: &Reader) -> Result<Vec<Estimate>, Fault> {
     let value = table.numbers::<f64>("value")?;
     let low = table.numbers("low")?;
     let high = table.numbers("high")?;

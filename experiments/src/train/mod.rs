@@ -26,9 +26,11 @@ pub const POLICY: &str = "policy.safetensors";
 pub const CURVE: &str = "curve.csv";
 const SETTINGS: &str = "settings.toml";
 
+type Learner = Trainer<Erring<Box<dyn VectorEnv>>>;
+
 /// A run under way.
 pub struct Training {
-    trainer: Trainer<Erring<Box<dyn VectorEnv>>>,
+    trainer: Learner,
     arena: Arena,
     note: Note,
     curve: Curve,
@@ -56,12 +58,35 @@ impl Training {
         parent: &Path,
         device: &Device,
     ) -> Result<Self, RunError> {
-        let envs = arena.worlds(arena.slots)?;
-        let mut trainer = Trainer::new(arena.settings.clone(), arena.world, envs, seed, device)?;
+        let (mut trainer, note) = Self::fresh(&arena, seed, device)?;
         if let Some(source) = source {
             trainer.start_from_checkpoint(&Checkpoint::read(source)?)?;
         }
         let staging = RunFolder::begin(parent, "train").map_err(failed)?;
+        trainer.save_with(staging.path().join(CHECKPOINT), &note)?;
+        let folder = staging.commit().map_err(failed)?;
+        Self::in_folder(trainer, arena, note, folder)
+    }
+
+    /// Goes on from the checkpoint in a folder that is kept for just this arena and seed, or begins
+    /// there if it has none.
+    pub fn at(folder: &Path, arena: Arena, seed: u64, device: &Device) -> Result<Self, RunError> {
+        let file = folder.join(CHECKPOINT);
+        let (trainer, note) = match file.exists() {
+            true => {
+                let (checkpoint, worlds) = (Checkpoint::read(file)?, arena.worlds(arena.slots)?);
+                let note = checkpoint.note()?;
+                (checkpoint.resume(arena.world, worlds, device)?, note)
+            }
+            false => Self::fresh(&arena, seed, device)?,
+        };
+        let made = std::fs::create_dir_all(folder);
+        made.map_err(|why| RunError(format!("cannot write {}: {why}", folder.display())))?;
+        Self::in_folder(trainer, arena, note, folder.to_owned())
+    }
+
+    fn fresh(arena: &Arena, seed: u64, device: &Device) -> Result<(Learner, Note), RunError> {
+        let envs = arena.worlds(arena.slots)?;
         let note = Note {
             scenario: arena.scenario.clone(),
             sha256: arena.sha256.clone(),
@@ -69,9 +94,10 @@ impl Training {
             seed,
             curve_bytes: 0,
         };
-        trainer.save_with(staging.path().join(CHECKPOINT), &note)?;
-        let folder = staging.commit().map_err(failed)?;
-        Self::in_folder(trainer, arena, note, folder)
+        Ok((
+            Trainer::new(arena.settings.clone(), arena.world, envs, seed, device)?,
+            note,
+        ))
     }
 
     /// Goes on from the checkpoint in a run's folder.
@@ -96,7 +122,7 @@ impl Training {
     }
 
     fn in_folder(
-        trainer: Trainer<Erring<Box<dyn VectorEnv>>>,
+        trainer: Learner,
         arena: Arena,
         note: Note,
         folder: PathBuf,
@@ -136,7 +162,7 @@ impl Training {
         )
     }
 
-    pub fn trainer(&mut self) -> &mut Trainer<Erring<Box<dyn VectorEnv>>> {
+    pub fn trainer(&mut self) -> &mut Learner {
         &mut self.trainer
     }
 

@@ -8,7 +8,7 @@ mod tolerances;
 pub use tolerances::Tolerances;
 
 use ladder::{Axis, Ladder};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use seta_core::{
     BLOCK, ErrorKind, Errors, Estimate, Harder, Measurement, Metric, Population, Reading, RunError,
     Scalar, Skill, Stream, Tally, Trial, Value,
@@ -40,10 +40,15 @@ pub struct Difficulty {
     pub all_skills: bool,
     /// Expected deaths are given even where no checkpoint makes them say more than the difficulty.
     pub deaths: bool,
+    /// It also says where play fails, with episodes that show it.
+    pub places: bool,
+    /// The regular player's errors, in place of the usual ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub regular: Option<Errors>,
 }
 
 /// How much play goes into the curves, the tolerances and the other skills.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Curves {
     /// No curves and no tolerances.
@@ -61,6 +66,8 @@ impl Default for Difficulty {
             curves: Curves::Coarse,
             all_skills: false,
             deaths: false,
+            places: true,
+            regular: None,
         }
     }
 }
@@ -70,7 +77,8 @@ impl Metric for Difficulty {
         let unit = population.time_unit();
         let per_ms = if unit == "ms" { 1.0 } else { 1.0 / STEP_MS };
         let skills = Skill::ALL.map(|skill| {
-            let mut errors = skill.errors();
+            let own = self.regular.filter(|_| skill == Skill::Regular);
+            let mut errors = own.unwrap_or(skill.errors());
             errors.timing *= per_ms;
             errors.delay *= per_ms;
             let blocks = match skill {
@@ -228,6 +236,9 @@ impl Measurement for Sampling {
                 meaning,
                 scalar(regular.deaths(&checkpoints), "", Harder::Higher),
             );
+        }
+        if !self.settings.places {
+            return Ok(readings);
         }
         let map = places::heat_map(regular);
         let skills = |skill: Skill| self.skills[skill as usize].errors;

@@ -25,8 +25,15 @@ impl Processor {
             seta_agents::Device::Cpu => (Device::flex(), true),
             // Seta has opened and checked this device, and burn shares its client.
             #[cfg(feature = "gpu")]
-            seta_agents::Device::Gpu(_) => {
-                (Device::wgpu(burn::tensor::DeviceKind::DefaultDevice), false)
+            seta_agents::Device::Gpu(gpu) => {
+                use {burn::tensor::DeviceKind as Kind, seta_agents::gpu::WgpuDeviceKind as Own};
+                let kind = match *gpu.kind() {
+                    Own::DiscreteGpu(number) => Kind::DiscreteGpu(number),
+                    Own::IntegratedGpu(number) => Kind::IntegratedGpu(number),
+                    Own::VirtualGpu(number) => Kind::VirtualGpu(number),
+                    _ => Kind::Cpu,
+                };
+                (Device::wgpu(kind), false)
             }
         };
         Self { device, on_host }

@@ -121,7 +121,7 @@ fn scalar(scalar: &Scalar) -> Json {
     json!({
         "text": format::value(scalar),
         "interval": format::interval(scalar),
-        "unknown": readings::is_unknown(scalar),
+        "unknown": scalar.is_unknown(),
         "value": value.map(rounded),
         "low": rounded(low),
         "high": rounded(high),

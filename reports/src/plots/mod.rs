@@ -1,6 +1,7 @@
 //! The SVG plots.
 
 mod curves;
+pub mod effects;
 pub mod learning;
 mod outline;
 mod ranking;

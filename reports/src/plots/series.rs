@@ -6,8 +6,8 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use seta_core::Estimate;
 
-const POINT: RGBColor = RGBColor(43, 92, 196);
-const BAR: RGBColor = RGBColor(168, 191, 238);
+pub(super) const POINT: RGBColor = RGBColor(43, 92, 196);
+pub(super) const BAR: RGBColor = RGBColor(168, 191, 238);
 const INTENDED: RGBColor = RGBColor(60, 150, 90);
 const MARKED: RGBColor = RGBColor(196, 72, 28);
 

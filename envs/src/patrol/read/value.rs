@@ -1,8 +1,8 @@
 //! The values of a site file, each of which knows its key and its place for a message.
 
 use super::Result;
-use crate::InputError;
 use crate::patrol::Point;
+use crate::{InputError, nearest};
 use std::ops::RangeInclusive;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -237,14 +237,6 @@ pub fn tidied(name: &str) -> Option<String> {
     let words = name.split(|c: char| c.is_whitespace() || c.is_control());
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     (!words.is_empty()).then(|| format!("{:.MAX_NAME$}", words.join(" ")))
-}
-
-/// The known word that a mistyped one most likely stands for.
-pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = format!("{word:.60}").to_lowercase();
-    let likeness = |known: &str| strsim::jaro_winkler(&word, &known.to_lowercase());
-    let best = (known.into_iter()).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    best.filter(|known| likeness(known) > 0.8)
 }
 
 fn knows(keys: &[&str], key: &str) -> bool {

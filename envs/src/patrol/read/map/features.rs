@@ -3,12 +3,13 @@
 use super::drawing::Drawing;
 use super::material::{Kind, Material};
 use super::{Base, Map};
+use crate::nearest;
 use crate::patrol::Place;
 use crate::patrol::read::chart::Chart;
 use crate::patrol::read::files::Link;
 use crate::patrol::read::geojson::{Collection, Feature};
 use crate::patrol::read::shape::{Bounds, Shape};
-use crate::patrol::read::value::{LENGTH, TIME, Table, nearest};
+use crate::patrol::read::value::{LENGTH, TIME, Table};
 use crate::patrol::read::{Notes, Result};
 use seta_core::Affine;
 use std::collections::BTreeSet;

@@ -1,0 +1,38 @@
+//! `seta devices`
+
+use crate::options::Common;
+use crate::output;
+use miette::Result;
+use serde_json::json;
+use seta_experiments::Device;
+use seta_reports::Table;
+
+pub fn run(common: &Common) -> Result<u8> {
+    let (cards, threads) = (Device::cards(), rayon::current_num_threads());
+    let advice = Device::why_no_gpu();
+    if common.json {
+        let document = json!({ "cpu": { "threads": threads }, "gpus": cards, "advice": advice });
+        return output::print(&format!("{document}\n")).map(|()| 0);
+    }
+    let cpu = ["cpu", &format!("{threads} threads"), "", "", "", "yes"].map(str::to_owned);
+    let gpus = cards.into_iter().map(|card| {
+        let used = card
+            .refusal
+            .map_or("yes".to_owned(), |why| format!("no: {why}"));
+        vec![
+            "gpu".to_owned(),
+            card.name,
+            card.driver,
+            card.pci,
+            card.uuid,
+            used,
+        ]
+    });
+    let header = ["Device", "Name", "Driver", "PCI", "UUID", "Usable"];
+    output::print(&output::laid_out(Table::new(
+        &header,
+        [cpu.into()].into_iter().chain(gpus),
+    )))?;
+    advice.inspect(|advice| output::tell("note", advice));
+    Ok(0)
+}
