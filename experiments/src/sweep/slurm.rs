@@ -132,12 +132,17 @@ pub fn submit(
     write(&jobs.join("task.sh"), &script(&shard))?;
     write(&jobs.join("merge.sh"), &script("--merge"))?;
 
+    // Slurm expands `%` in the whole path of a log, and after a backslash not even in its name.
+    let logs = jobs.to_string_lossy().replace('%', "%%");
+    if logs.contains('\\') {
+        return Err("Slurm cannot write logs in a folder with a backslash in its path; give another --out".into());
+    }
     let sbatch = |name: &str, log: &str, options: &[String], ours: String| {
         let mut command = Command::new("sbatch");
         command
             .current_dir(&jobs)
             .arg("--parsable")
-            .arg(format!("--output={log}"));
+            .arg(format!("--output={logs}/{log}"));
         command.arg(format!("--job-name=seta-{name}"));
         for option in options {
             match option
