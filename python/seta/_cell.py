@@ -118,9 +118,9 @@ def _sources(request: Request, make: Any) -> list[str]:
     hashes = set()
     for name, module in list(sys.modules.items()):
         file = Path(vars(module).get("__file__") or "")
-        is_near = file.is_relative_to(Path(request["base"], name.partition(".")[0])) or (
-            file.parent == Path(request["base"])
-        )
+        is_near = file.is_relative_to(
+            Path(request["base"], name.partition(".")[0])
+        ) or (file.parent == Path(request["base"]))
         if (name in names or is_near) and file.is_file():
             hashes.add(_hash(file))
     return sorted(hashes)

@@ -128,7 +128,7 @@ def test_a_full_disk_loses_no_cell(seta, tmp_path):
     # The disk grows after each try, so that it is full at many points of the run and the merge.
     script = """
     mkdir disk && mount -t tmpfs -o size=4k tmpfs disk
-    for size in $(seq 4 64 4000); do
+    for ((size = 4; size < 100000; size += size / 4)); do
         mount -o remount,size=${size}k disk
         "$SETA_BIN" sweep s.toml --out disk >/dev/null 2>told && break
         grep -q "No space left" told || exit 1

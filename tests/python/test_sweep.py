@@ -72,7 +72,9 @@ def test_h5py_reads_it_as_the_docs_say(swept):
         rows = file["readings/difficulty/row"][:]
         names = levels[file["cells/setting.scenario"][:][rows]]
         found = list(zip(names, file["readings/difficulty/value"]))
-    cells = [row for row in package.load(swept.folder).cells if row["status"] == "solved"]
+    cells = [
+        row for row in package.load(swept.folder).cells if row["status"] == "solved"
+    ]
     assert found == [(row["scenario"], row["difficulty"]) for row in cells]
 
 
