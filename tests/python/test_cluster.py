@@ -41,7 +41,15 @@ def summary(folder):
 def cluster(tmp_path_factory):
     """Runs `seta sweep` on the cluster's node, and gives its document."""
     home = tmp_path_factory.mktemp("slurm")
-    spaces = "unshare --net --uts --pid --fork --kill-child --mount-proc".split()
+    spaces = [
+        "unshare",
+        "--net",
+        "--uts",
+        "--pid",
+        "--fork",
+        "--kill-child",
+        "--mount-proc",
+    ]
     start = 'echo $$; exec "$@"'
     script = Path(__file__).with_name("slurm.sh")
     with subprocess.Popen(
