@@ -1,0 +1,183 @@
+//! Cross-validation, beside two baselines that know nothing of the game.
+
+use super::{Example, Forest, Growth, below};
+use serde::Serialize;
+use seta_core::Stream;
+use statrs::statistics::{Data, OrderStatistics};
+use std::collections::BTreeMap;
+
+/// Up to so many groups are each held out alone.
+const MOST_ALONE: usize = 20;
+/// More groups are dealt into so many folds.
+const FOLDS: usize = 10;
+const RESAMPLES: u64 = 1000;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Evaluation {
+    pub groups: usize,
+    pub folds: usize,
+    pub forest: Score,
+    /// A forest that sees only the time since the start.
+    pub elapsed_time: Score,
+    /// Always the answer that is commoner among all examples.
+    pub majority: Score,
+}
+
+/// A chance over one half counts as "yes". Intervals are of 95%, from resampling whole groups.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Score {
+    pub accuracy: f64,
+    pub accuracy_interval: [f64; 2],
+    /// The mean of the accuracies on "yes" and on "no".
+    pub balanced_accuracy: f64,
+    pub balanced_accuracy_interval: [f64; 2],
+    pub auc: f64,
+}
+
+/// Predicts each example by a forest that has seen none of its group. `times` and `groups` go by
+/// example. There is no result without two groups and both answers.
+pub fn evaluate<Group: Ord>(
+    examples: &[Example],
+    times: &[f32],
+    groups: &[Group],
+    growth: Growth,
+    luck: Stream,
+) -> Option<Evaluation> {
+    let mut members: BTreeMap<&Group, Vec<usize>> = BTreeMap::new();
+    for (row, group) in groups.iter().enumerate() {
+        members.entry(group).or_default().push(row);
+    }
+    let yes = examples.iter().filter(|example| example.yes).count();
+    if members.len() < 2 || yes == 0 || yes == examples.len() {
+        return None;
+    }
+    let mut groups: Vec<_> = members.into_values().collect();
+    let dealing = luck.purpose("folds");
+    groups.sort_by_cached_key(|rows| dealing.number(rows[0] as u64).seed());
+    let folds = match groups.len() {
+        few @ ..=MOST_ALONE => few,
+        _ => FOLDS,
+    };
+    let mut fold_of = vec![0; examples.len()];
+    for (number, rows) in groups.iter().enumerate() {
+        rows.iter().for_each(|&row| fold_of[row] = number % folds);
+    }
+
+    let held_out = |examples: &[Example]| {
+        let mut chances = vec![0.0; examples.len()];
+        for fold in 0..folds {
+            let (test, train): (Vec<_>, Vec<_>) =
+                (0..examples.len()).partition(|&row| fold_of[row] == fold);
+            let train: Vec<_> = train.into_iter().map(|row| &examples[row]).collect();
+            let cases: Vec<_> = (test.iter().map(|&row| &examples[row].features[..])).collect();
+            let forest = Forest::grow(&train, growth, luck.number(fold as u64));
+            for (row, chance) in test.into_iter().zip(forest.chances(&cases)) {
+                chances[row] = chance;
+            }
+        }
+        chances
+    };
+    let by_time = |(example, &time): (&Example, &f32)| Example {
+        features: vec![time],
+        yes: example.yes,
+    };
+    let timed: Vec<_> = examples.iter().zip(times).map(by_time).collect();
+    let commoner = f64::from(u8::from(2 * yes > examples.len()));
+    let score = |chances: Vec<f64>| Score::of(examples, &chances, &groups, luck);
+    Some(Evaluation {
+        groups: groups.len(),
+        folds,
+        forest: score(held_out(examples)),
+        elapsed_time: score(held_out(&timed)),
+        majority: score(vec![commoner; examples.len()]),
+    })
+}
+
+/// Counts by the true answer, then by whether it was met.
+#[derive(Clone, Copy, Default)]
+struct Confusion([[f64; 2]; 2]);
+
+impl Confusion {
+    fn plus(mut self, other: &Self) -> Self {
+        let cells = self.0.as_flattened_mut().iter_mut();
+        for (cell, more) in cells.zip(other.0.as_flattened()) {
+            *cell += more;
+        }
+        self
+    }
+
+    fn accuracy(&self) -> f64 {
+        (self.0[0][1] + self.0[1][1]) / self.0.as_flattened().iter().sum::<f64>()
+    }
+
+    /// NaN where an answer never occurs.
+    fn balanced_accuracy(&self) -> f64 {
+        let [no, yes] = self.0.map(|[missed, met]| met / (missed + met));
+        no.midpoint(yes)
+    }
+}
+
+impl Score {
+    fn of(examples: &[Example], chances: &[f64], groups: &[Vec<usize>], luck: Stream) -> Self {
+        let count = |rows: &Vec<usize>| {
+            let mut counts = Confusion::default();
+            for &row in rows {
+                let yes = examples[row].yes;
+                counts.0[usize::from(yes)][usize::from(yes == (chances[row] > 0.5))] += 1.0;
+            }
+            counts
+        };
+        let groups: Vec<_> = groups.iter().map(count).collect();
+        let all = groups.iter().fold(Confusion::default(), Confusion::plus);
+        let resample = |number: u64| {
+            let luck = luck.purpose("resamples").number(number);
+            (0..groups.len() as u64)
+                .map(|draw| &groups[below(luck.number(draw), groups.len())])
+                .fold(Confusion::default(), Confusion::plus)
+        };
+        let resamples: Vec<_> = (0..RESAMPLES).map(resample).collect();
+        let interval = |figure: fn(&Confusion) -> f64| {
+            let figures = resamples.iter().map(figure);
+            let known: Vec<_> = figures.filter(|figure| figure.is_finite()).collect();
+            let mut known = Data::new(known);
+            [0.025, 0.975].map(|share| known.quantile(share))
+        };
+        Self {
+            accuracy: all.accuracy(),
+            accuracy_interval: interval(Confusion::accuracy),
+            balanced_accuracy: all.balanced_accuracy(),
+            balanced_accuracy_interval: interval(Confusion::balanced_accuracy),
+            auc: auc(examples, chances),
+        }
+    }
+}
+
+/// As [`seta_core::stats::auc`], by sorting, since there are too many pairs to visit.
+fn auc(examples: &[Example], chances: &[f64]) -> f64 {
+    let [mut no, yes] = [false, true].map(|answer| {
+        let rows = (0..examples.len()).filter(|&row| examples[row].yes == answer);
+        rows.map(|row| chances[row]).collect::<Vec<_>>()
+    });
+    no.sort_unstable_by(f64::total_cmp);
+    let halves = |chance: &f64| {
+        no.partition_point(|other| other < chance) + no.partition_point(|other| other <= chance)
+    };
+    yes.iter().map(halves).sum::<usize>() as f64 / (2 * yes.len() * no.len()) as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sorted_auc_is_that_of_all_pairs_even_with_ties() {
+        let (yes, no) = ([0.9, 0.5, 0.5, 0.1], [0.5, 0.2, 0.1]);
+        let example = |row| Example {
+            features: Vec::new(),
+            yes: row < yes.len(),
+        };
+        let examples: Vec<_> = (0..7).map(example).collect();
+        let sorted = auc(&examples, &[&yes[..], &no].concat());
+        assert!((sorted - seta_core::stats::auc(&yes, &no)).abs() < 1e-12);
+    }
+}
