@@ -72,6 +72,13 @@ impl Pad {
                 None => format!("unknown on {dimension}, which only one player annotated"),
             });
         }
+        let is_guess = |held: &Evaluation| held.forest.balanced_accuracy_interval[0] <= 0.5;
+        let warnings: String = (assessments.iter())
+            .filter(|(_, found)| found.players_held_out.as_ref().is_some_and(is_guess))
+            .map(|(dimension, _)| {
+                format!(" On {dimension} it is not clearly better than that, so do not rely on it.")
+            })
+            .collect();
         sections.push(explanation());
         let answer = Answer {
             document: json!({ "model": FILE, "signals": signals, "dimensions": assessments }),
@@ -79,7 +86,7 @@ impl Pad {
             summary: Summary {
                 title: "PAD prediction".to_owned(),
                 lead: format!(
-                    "With whole players held out, balanced accuracy is {}. Guessing gets 50%.",
+                    "With whole players held out, balanced accuracy is {}. Guessing gets 50%.{warnings}",
                     lead.join(", ")
                 ),
                 sections,

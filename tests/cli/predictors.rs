@@ -226,7 +226,7 @@ fn a_video_and_its_inputs_become_features_a_model_and_risks() {
 }
 
 #[test]
-fn flower_hunter_has_the_known_baselines_and_the_forest_beats_them() {
+fn flower_hunter_has_the_known_baselines_and_two_dimensions_beat_them() {
     let Some(folder) = shared("players/flower-hunter") else {
         return;
     };
@@ -239,7 +239,8 @@ fn flower_hunter_has_the_known_baselines_and_the_forest_beats_them() {
     ] {
         let own = |pointer| number(&found["dimensions"][dimension], pointer);
         assert!((own("/players_held_out/majority/accuracy") - majority).abs() < 0.001);
-        assert!(own("/players_held_out/forest/balanced_accuracy") > 0.5);
+        let least = own("/players_held_out/forest/balanced_accuracy_interval/0");
+        assert!(least > 0.55 || dimension == "dominance", "{dimension}");
         counts = [counts[0] + own("/traces"), counts[1] + own("/flat_traces")];
     }
     assert_eq!(counts, [213.0, 60.0]);
