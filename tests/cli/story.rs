@@ -51,6 +51,9 @@ fn other_authors_stories_can_be_won() {
         };
         assert!(found["endings"][ending].as_u64().unwrap() > 0, "{name}");
         assert_eq!(found["uncertain"], has_scripts, "{name}");
+        // A limit on states would be listed without a passage.
+        let unfollowed = found["unfollowed"].as_array().unwrap();
+        assert!(unfollowed.iter().all(|one| one["passage"] != ""), "{name}");
         let faults = found["faults"].as_array().unwrap();
         assert!(
             faults.iter().all(|fault| fault["uncertain"] == true),

@@ -124,7 +124,7 @@ impl<'a> Ranges<'a> {
             let numeric = set.filter(|(_, value)| value.as_number().is_some());
             let all: BTreeSet<Var> = numeric
                 .map(|(var, _)| var)
-                .chain(known.keys())
+                .chain(self.seen.keys())
                 .copied()
                 .collect();
             for var in all {

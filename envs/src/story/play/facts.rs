@@ -109,23 +109,47 @@ pub fn read_and_set(parts: &[&[Node]], script: &Script) -> (Vars, Vars) {
     let mut may_have_left = false;
     for node in parts.iter().copied().flatten() {
         let mut own = Vars::new();
-        if let Node::Set(var, value) = node {
-            value.reads(&mut own);
-            read.extend(own.difference(&set));
-            set.extend((!may_have_left).then_some(*var));
-            continue;
-        }
-        let facts = Facts::of(&[std::slice::from_ref(node)], script);
-        own.extend(&facts.steering);
-        for (var, reads) in &facts.flows {
-            own.extend(reads.iter().chain([var]));
-        }
-        if facts.includes_anything {
-            own.extend(0..script.variables.len());
+        let facts = || Facts::of(&[std::slice::from_ref(node)], script);
+        match node {
+            Node::Set(_, value) | Node::Goto(value) => value.reads(&mut own),
+            Node::Show(offer) => {
+                let offer = &script.offers[*offer];
+                own = read_and_set(&[&offer.body], script).0;
+                if let Kind::Link(target) = &offer.kind {
+                    target.reads(&mut own);
+                }
+            }
+            Node::If(branches) => {
+                for (condition, body) in branches {
+                    condition.reads(&mut own);
+                    // What only one branch sets keeps its old value in the others.
+                    let (read, set) = read_and_set(&[body], script);
+                    own.extend(&read | &set);
+                }
+            }
+            Node::Include(_) => {
+                let facts = facts();
+                own = facts.steering;
+                for (var, reads) in &facts.flows {
+                    own.extend(reads.iter().chain([var]));
+                }
+                if facts.includes_anything {
+                    own.extend(0..script.variables.len());
+                }
+            }
+            Node::Clear(_) | Node::Opaque(..) => {}
         }
         read.extend(own.difference(&set));
-        may_have_left |=
-            facts.includes_anything || (facts.has_links && !matches!(node, Node::Show(_)));
+        match node {
+            Node::Set(var, _) if may_have_left => read.extend((!set.contains(var)).then_some(*var)),
+            Node::Set(var, _) => set.extend([*var]),
+            Node::Show(_) => {}
+            // Harlowe plays nothing after a jump.
+            _ => {
+                let facts = facts();
+                may_have_left |= facts.has_links || facts.includes_anything;
+            }
+        }
     }
     (read, set)
 }

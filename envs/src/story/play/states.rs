@@ -46,7 +46,7 @@ impl Graph {
     pub fn explore(script: &Script, is_ending: &[bool]) -> Option<Self> {
         let focus = Focus::new(script, false);
         let mut limits = Limits::new();
-        let mut victims = 1;
+        let mut victims = 1_usize;
         loop {
             let mut graph = Self::default();
             if graph.fill(script, is_ending, &focus, &limits) {
@@ -58,7 +58,7 @@ impl Graph {
                 let kept = (values.len() / 8).min(KEPT_VALUES);
                 limits.insert(var, values.into_iter().take(kept).cloned().collect());
             }
-            victims *= 4;
+            victims = victims.saturating_mul(8);
         }
     }
 
@@ -67,9 +67,12 @@ impl Graph {
         let mut player = Player::new(script);
         let add = |states: &mut IndexSet<Page, FxBuildHasher>, mut page: Page| {
             focus.narrow(&mut page, script);
-            for (var, value) in &mut page.variables {
-                if limits.get(var).is_some_and(|kept| !kept.contains(value)) {
-                    *value = Value::Unknown(Doubt::Variable(*var));
+            for (&var, kept) in limits {
+                let value = page.variables.get(&var);
+                let is_kept = value.map_or(!kept.is_empty(), |value| kept.contains(value));
+                if !is_kept && focus.matters(&page, var) {
+                    page.variables
+                        .insert(var, Value::Unknown(Doubt::Variable(var)));
                 }
             }
             states.insert_full(page).0
