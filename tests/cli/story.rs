@@ -63,7 +63,7 @@ fn other_authors_stories_can_be_won() {
 }
 
 #[test]
-fn the_examples_give_what_the_manual_says() {
+fn the_examples_show_their_faults_and_bounds() {
     let desk = Desk::with(&[("a.twee", LIGHTHOUSE), ("b.twee", MARKET)]);
     let endings = json!({"Safe harbour": 0, "Near miss": 2, "Bonfire": 3});
     let found = desk.json("story a.twee", 0);
