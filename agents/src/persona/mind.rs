@@ -10,6 +10,8 @@ use std::collections::VecDeque;
 
 /// It thinks again after so many ticks, even with no news.
 const PATIENCE: u32 = 24;
+/// It adds to its chart once in the ticks that it takes to cross a cell.
+const GLANCE: u32 = 4;
 /// It turns on an enemy across a gap of so many pixels, and then lets it come.
 const GUARD: i32 = 35;
 /// A straight blade meets an enemy who is less than this far off its line.
@@ -66,7 +68,7 @@ impl Mind {
 
     pub(super) fn decide(&mut self, sight: Sight) -> Keys {
         self.tick += 1;
-        if self.chart.absorb(sight) {
+        if self.tick % GLANCE == 1 && self.chart.absorb(sight) {
             self.next_thought = 0;
         }
         let (mut place, mut facing) = (sight.place(), sight.facing());

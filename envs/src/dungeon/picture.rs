@@ -1,7 +1,7 @@
 //! How a dungeon looks.
 
-use super::Dungeon;
 use super::space::{BODY, Point, TILE};
+use super::{Dungeon, Keys, Quest, Tile};
 use seta_core::{Look, Picture, Shape};
 
 /// Those of the tiles by their numbers, then the start and the enemies.
@@ -18,6 +18,8 @@ const LOOKS: [(&str, Shape, [u8; 3]); 11] = [
     ("start", Shape::Flag, [60, 120, 220]),
     ("enemy", Shape::Creature, [120, 60, 160]),
 ];
+/// The colours of one way, of another, and of both.
+const WAYS: [[u8; 3]; 3] = [[110, 180, 235], [240, 150, 50], [30, 40, 60]];
 const START: u8 = 9;
 pub(super) const ENEMY: u8 = 10;
 
@@ -43,6 +45,35 @@ impl Dungeon {
             looks: looks.into(),
             frame: None,
         }
+    }
+
+    /// The picture, with the floor that two named strings of actions walk on.
+    pub fn compared(&self, plays: [(&str, &[u8]); 2]) -> Picture {
+        // By cell, a bit for each play.
+        let mut walkers = vec![0_u8; self.tiles.len()];
+        for (number, (_, actions)) in plays.into_iter().enumerate() {
+            let mut quest = Quest::new(self);
+            for &action in actions {
+                quest.press(Keys::of(action.into()));
+                if let Some(index) = self.index(quest.place.map(|at| (at + BODY / 2) / TILE)) {
+                    walkers[index] |= 1 << number;
+                }
+            }
+        }
+        let mut picture = self.picture();
+        for (cell, walkers) in picture.cells.iter_mut().zip(walkers) {
+            if *cell == Tile::Floor as u8 && walkers > 0 {
+                *cell = LOOKS.len() as u8 + walkers - 1;
+            }
+        }
+        let ways = [plays[0].0, plays[1].0, "both"].into_iter().zip(WAYS);
+        picture.looks.extend(ways.map(|(name, colour)| Look {
+            name: name.to_owned(),
+            shape: Shape::Block,
+            colour,
+            height: 1.0,
+        }));
+        picture
     }
 }
 
