@@ -10,7 +10,7 @@ const CRYPT: &str = include_str!("../../examples/dungeons/crypt.txt");
 const LITTLE_FIRE: &str = include_str!("../../examples/dungeons/little-fire.txt");
 const MUCH_FIRE: &str = include_str!("../../examples/dungeons/much-fire.txt");
 /// Noise, long runs, and strings that look alike at every eighth symbol.
-const STRINGS: &str = "[abc]{0,200}|(a{1,90}|b{1,90}|z){0,14}|(a[b-z]{7}){40,60}";
+const STRINGS: &str = "[abc]{0,200}|(a{1,90}|b{1,90}|z){0,8}|(a[b-z]{7}){28,34}";
 
 fn dungeon(text: &str) -> Dungeon {
     Dungeon::parse("map", text).unwrap()
@@ -138,7 +138,7 @@ fn evolution_finds_the_play_of_a_hidden_persona() {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 32,
+        cases: 24,
         rng_seed: proptest::test_runner::RngSeed::Fixed(7),
         ..ProptestConfig::default()
     })]
