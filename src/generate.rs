@@ -77,7 +77,8 @@ impl Generate {
             .into_diagnostic()?;
         needs::provide(
             &mut settings,
-            goals[0].iter().filter_map(Condition::reading),
+            &goals[0].iter().collect::<Vec<_>>(),
+            [],
         )
         .map_err(|why| miette!("{why}"))?;
         let order = Order {

@@ -1,5 +1,6 @@
 //! The command line: a thin layer over the library crates.
 
+mod analyse;
 mod calibrate;
 mod devices;
 mod diff;
@@ -8,7 +9,9 @@ mod generate;
 mod init;
 mod options;
 mod output;
+mod pad;
 mod patrol;
+mod personas;
 mod play;
 mod progression;
 mod rank;
@@ -16,6 +19,8 @@ mod replay;
 mod report;
 mod schema;
 mod screen;
+mod sickness;
+mod story;
 mod suite;
 mod sweep;
 mod train;
@@ -60,6 +65,16 @@ enum Command {
     Test(suite::Test),
     /// Evolve levels toward a difficulty, a curve or other goals
     Generate(generate::Generate),
+    /// Read emotions and cognitive load from recorded traces or dungeons, and check goals on them
+    Analyse(analyse::Analyse),
+    /// Check a Twine story: its paths, endings, dead ends and unreachable passages
+    Story(story::Story),
+    /// Train a model of pleasure, arousal and dominance on annotated traces
+    Pad(pad::Pad),
+    /// Predict cybersickness from a video and an input log, or train on ratings
+    Sickness(sickness::Sickness),
+    /// Cluster recorded plays of a dungeon, and evolve a persona for each cluster
+    Personas(personas::Personas),
     /// Compare the patrols of a site, and show where and when each one leaks
     Patrol(patrol::Patrol),
     /// Train a player by PPO, with checkpoints and learning curves
@@ -104,6 +119,11 @@ fn run(Cli { command, common }: Cli, python: Option<PathBuf>) -> Result<u8> {
         Command::Test(test) => test.run(&common),
         Command::Generate(generate) => generate.run(&common),
         Command::Schema(schema) => schema.run(),
+        Command::Analyse(analyse) => analyse.run(&common),
+        Command::Story(story) => story.run(&common),
+        Command::Pad(pad) => pad.run(&common),
+        Command::Sickness(sickness) => sickness.run(&common),
+        Command::Personas(personas) => personas.run(&common),
         Command::Patrol(patrol) => patrol.run(&common),
         Command::Train(train) => train.run(&common),
         Command::Sweep(sweep) => sweep.run(&common, python),

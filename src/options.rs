@@ -5,6 +5,7 @@ use clap::{Args, ValueEnum};
 use miette::{IntoDiagnostic, Result, bail, miette};
 use seta_envs::platformer::{Choices, Project, Reader};
 use seta_experiments::Device;
+use seta_experiments::experience::Modules;
 use seta_experiments::rank::{Files, Ranking, Settings, Who, rank};
 use std::path::{Path, PathBuf};
 
@@ -173,6 +174,10 @@ pub struct Sampling {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     episodes: Option<u32>,
 
+    /// Also measure emotions and cognitive load, by a TOML file or by the `default`
+    #[arg(long, value_name = "NAME|FILE")]
+    experience: Option<PathBuf>,
+
     /// Keep each level's result in the results folder, and reuse it while nothing has changed
     #[arg(long)]
     cache: bool,
@@ -189,6 +194,9 @@ impl Sampling {
         settings
             .sample(self.precision, self.episodes)
             .map_err(|error| miette!("--{error}"))?;
+        if let Some(name) = &self.experience {
+            Modules::read(name).and_then(|modules| settings.feel(&modules)).into_diagnostic()?;
+        }
         Ok(settings)
     }
 }

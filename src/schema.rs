@@ -32,6 +32,8 @@ enum File {
     Training,
     /// For `seta sweep`
     Sweep,
+    /// For `--experience`
+    Experience,
 }
 
 impl Schema {
@@ -43,6 +45,7 @@ impl Schema {
             File::Suite => of::<Suite>(),
             File::Calibration => of::<Calibration>(),
             File::Site => of::<SiteFile>(),
+            File::Experience => of::<seta_experiments::experience::ExperienceFile>(),
             File::Sweep => of::<seta_experiments::sweep::SweepFile>(),
             File::Training => of::<seta_learning::ppo::Settings>(),
         };

@@ -11,6 +11,7 @@ pub mod gpu;
 mod many;
 pub mod network;
 pub mod patrol;
+pub mod persona;
 pub mod perturb;
 pub mod platformer;
 pub mod qd;

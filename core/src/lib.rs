@@ -7,6 +7,7 @@ mod behaviour;
 pub mod bootstrap;
 mod env;
 mod errors;
+pub mod formula;
 mod frame;
 mod goal;
 mod metric;

@@ -14,6 +14,9 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// The count of traces that a record's claims were checked on.
+    pub const PLAYS: &str = "plays";
+
     pub fn find<'a>(readings: &'a [Self], name: &str) -> Option<&'a Self> {
         readings.iter().find(|reading| reading.name == name)
     }

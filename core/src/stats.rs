@@ -1,7 +1,8 @@
 //! Intervals and measures of agreement.
 
 use crate::Estimate;
-use statrs::distribution::{Beta, ContinuousCDF, Gamma, Normal};
+use statrs::distribution::{Beta, ContinuousCDF, Gamma, Normal, StudentsT};
+use statrs::statistics::Statistics;
 use std::cmp::Ordering;
 
 /// The 95% interval of a weighted count of rare events, by Fay and Feuer's gamma method.
@@ -28,6 +29,19 @@ pub fn binomial_interval(successes: u64, trials: u64) -> Estimate {
         value: Some(good / trials.max(1) as f64),
         low: quantile(good, bad + 1.0, 0.025).unwrap_or(0.0),
         high: quantile(good + 1.0, bad, 0.975).unwrap_or(1.0),
+    }
+}
+
+/// The mean with its 95% interval, by Student's t. That of one value has none.
+pub fn mean_interval(values: &[f64]) -> Estimate {
+    let (count, mean) = (values.len() as f64, values.mean());
+    let spread =
+        StudentsT::new(0.0, 1.0, count - 1.0).map(|t| t.inverse_cdf(0.975) * values.std_dev());
+    let reach = spread.unwrap_or(0.0) / count.sqrt();
+    Estimate {
+        value: Some(mean),
+        low: mean - reach,
+        high: mean + reach,
     }
 }
 

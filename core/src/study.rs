@@ -32,14 +32,17 @@ pub enum Subject {
     Preview,
     /// Worlds of the user's own, which have no picture.
     Environments,
+    /// Recorded traces, dungeons and stories. They have no rank.
+    Scenarios,
 }
 
 impl Subject {
-    pub const ALL: [Self; 4] = [
+    pub const ALL: [Self; 5] = [
         Self::Levels,
         Self::Patrols,
         Self::Preview,
         Self::Environments,
+        Self::Scenarios,
     ];
 
     pub fn name(self) -> &'static str {
@@ -48,6 +51,7 @@ impl Subject {
             Self::Patrols => "patrols",
             Self::Preview => "preview",
             Self::Environments => "environments",
+            Self::Scenarios => "scenarios",
         }
     }
 }
@@ -95,6 +99,8 @@ pub enum Status {
     Unknown,
     /// The player did not learn to succeed, which says nothing of how hard it is.
     NotLearned,
+    /// It was played elsewhere, and only its traces were read.
+    Recorded,
     /// A player was trained in it.
     Trained,
     /// It could not be read or played.
@@ -103,13 +109,14 @@ pub enum Status {
 }
 
 impl Status {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Solved,
         Self::Unsolvable,
         Self::Open,
         Self::Closed,
         Self::Unknown,
         Self::NotLearned,
+        Self::Recorded,
         Self::Trained,
         Self::Invalid,
     ];
@@ -122,6 +129,7 @@ impl Status {
             Self::Closed => "closed",
             Self::Unknown => "unknown",
             Self::NotLearned => "not learned",
+            Self::Recorded => "recorded",
             Self::Trained => "trained",
             Self::Invalid => "invalid",
         }

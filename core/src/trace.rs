@@ -1,6 +1,6 @@
 //! The record of one episode, by column.
 
-use crate::Ending;
+use crate::{Ending, RunError};
 use std::collections::BTreeMap;
 
 /// Row 0 is the start; each further row is the state after one step. Positions are in the cells
@@ -30,6 +30,15 @@ pub mod signal {
     pub const EFFORT: &str = "effort";
     /// The number of the part of a plan that is being done: a walk, a fence, the task.
     pub const PART: &str = "part";
+    /// The seconds of attention that a row's event takes.
+    pub const ATTENTION: &str = "attention";
+
+    /// A name as a user wrote it, in small letters and with `_` between its words.
+    pub fn named(written: &str) -> String {
+        let words = written.split(|letter: char| !letter.is_alphanumeric());
+        let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+        words.join("_").to_lowercase()
+    }
 }
 
 impl Trace {
@@ -39,6 +48,33 @@ impl Trace {
 
     pub fn ending(&self) -> Option<&str> {
         self.events.last().map(|event| event.name.as_str())
+    }
+
+    /// A signal or an action, or `x`, `y` or `time`.
+    pub fn column(&self, name: &str) -> Result<&[f32], RunError> {
+        let own = [("x", &self.x), ("y", &self.y), ("time", &self.time)];
+        let own = own
+            .into_iter()
+            .filter(|(_, values)| values.first().is_none_or(|first| !first.is_nan()));
+        let others = self
+            .signals
+            .iter()
+            .chain(&self.actions)
+            .map(|(name, values)| (&**name, values));
+        let all = own.chain(others);
+        match all
+            .clone()
+            .find(|(known, _)| *known == name || signal::named(known) == name)
+        {
+            Some((_, values)) => Ok(values),
+            None => {
+                let names: Vec<_> = all.map(|(name, _)| name).collect();
+                Err(RunError(format!(
+                    "it has no column {name:?}; it has {:.400}",
+                    names.join(", ")
+                )))
+            }
+        }
     }
 
     /// Starts a new row.

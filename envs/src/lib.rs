@@ -1,11 +1,14 @@
 //! Seta's worlds, one folder each. They know the SETA interface and nothing of who plays them.
 
+pub mod dungeon;
 #[cfg(feature = "gym-rs")]
 pub mod gym;
 pub mod patrol;
 pub mod platformer;
 mod sheet;
+pub mod story;
 mod text;
+pub mod traces;
 
 pub use sheet::{Row, Sheet};
 pub use text::{InputError, from_toml, nearest, read_text, sha256, with_nearest};

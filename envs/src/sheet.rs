@@ -2,6 +2,7 @@
 
 use crate::InputError;
 use csv::StringRecord;
+use seta_core::signal;
 
 /// A CSV file with any usual separator, letter case and blank rows, and anything above its header.
 #[derive(Clone, Debug)]
@@ -59,19 +60,37 @@ impl Sheet {
         })
     }
 
+    /// From fields that were read in another way, each row with its line.
+    pub(crate) fn of(file: &str, header: StringRecord, rows: Vec<(usize, StringRecord)>) -> Self {
+        Self {
+            file: file.to_owned(),
+            header: Row {
+                line: 1,
+                fields: header,
+            },
+            rows: rows
+                .into_iter()
+                .map(|(line, fields)| Row { line, fields })
+                .collect(),
+        }
+    }
+
+    /// Of the columns, as they are written.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.header.fields.iter()
+    }
+
+    pub fn header_fault(&self, column: usize, message: String) -> InputError {
+        self.fault(&self.header, column, message)
+    }
+
     /// The column with the first of these names that any has.
     pub fn column(&self, names: &[&str]) -> Option<usize> {
         column(&self.header.fields, names)
     }
 
     pub fn need(&self, names: &[&str]) -> Result<usize, InputError> {
-        let missing = || {
-            self.fault(
-                &self.header,
-                0,
-                format!("the header has no column {:?}", names[0]),
-            )
-        };
+        let missing = || self.header_fault(0, format!("the header has no column {:?}", names[0]));
         self.column(names).ok_or_else(missing)
     }
 
@@ -130,6 +149,11 @@ impl Sheet {
 }
 
 impl Row {
+    /// The first column from this one on that is not empty.
+    pub(crate) fn first_beyond(&self, columns: usize) -> Option<usize> {
+        (columns..self.fields.len()).find(|&column| !self.text(column).is_empty())
+    }
+
     /// Empty past the row's end.
     pub fn text(&self, column: usize) -> &str {
         self.fields.get(column).unwrap_or_default()
@@ -146,7 +170,9 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
 }
 
 fn column(header: &StringRecord, names: &[&str]) -> Option<usize> {
-    let is = |name: &str, own: &str| own.replace([' ', '-'], "_").eq_ignore_ascii_case(name);
+    let is = |name: &str, own: &str| {
+        own.replace([' ', '-'], "_").eq_ignore_ascii_case(name) || signal::named(own) == name
+    };
     names
         .iter()
         .find_map(|name| header.iter().position(|own| is(name, own)))

@@ -1,10 +1,14 @@
 //! Studies that join worlds, players and metrics, and the store for their results.
 
 pub mod calibrate;
+pub mod experience;
 pub mod generate;
+pub mod pad;
 pub mod patrol;
+pub mod personas;
 pub mod rank;
 pub mod robustness;
+pub mod sickness;
 pub mod starter;
 pub mod store;
 pub mod suite;

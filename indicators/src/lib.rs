@@ -3,7 +3,11 @@
 pub mod calibration;
 mod difficulty;
 pub mod edit;
+pub mod experience;
+pub mod forest;
 pub mod intrusion;
+pub mod pad;
 pub mod progression;
+pub mod sickness;
 
 pub use difficulty::{Curves, Difficulty, Tolerances};

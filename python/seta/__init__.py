@@ -5,7 +5,7 @@ Importing it registers `seta/Platformer-v1` and `seta/Patrol-v1` with Gymnasium.
 
 import gymnasium
 
-from ._commands import patrol, rank
+from ._commands import analyse, patrol, rank
 from ._native import VERSION
 from ._policy import Policy
 from ._result import Result, load
@@ -30,6 +30,7 @@ __all__ = [
     "Policy",
     "Result",
     "Sweep",
+    "analyse",
     "load",
     "patrol",
     "rank",

@@ -1,4 +1,4 @@
-"""`seta rank` and `seta patrol` as functions.
+"""`seta rank`, `seta patrol` and `seta analyse` as functions.
 
 They run the command in a child process. So every flag means what it means there, and Ctrl-C stops
 all work at once, wherever it is and on whatever device.
@@ -17,7 +17,7 @@ from ._arguments import AnyPath, Device
 from ._result import Result, load_study
 from .errors import Error, InputError
 
-BAD_INPUT, INTERRUPTED = 2, 130
+GOAL_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def rank(
@@ -73,6 +73,22 @@ def patrol(
     return _run("patrol", [site], flags, "results" if improve and not out else out)
 
 
+def analyse(
+    *paths: AnyPath,
+    goals: Iterable[str] = (),
+    experience: AnyPath | None = None,
+    seed: int = 0,
+    out: AnyPath | None = None,
+) -> Result:
+    """Reads the experience of recorded traces, dungeons or stories.
+
+    The verdicts are in the result's `json["goals"]`.
+    """
+    listed = [goals] if isinstance(goals, str) else list(goals)
+    flags = {"goal": listed, "experience": experience, "seed": seed}
+    return _run("analyse", list(paths), flags, out)
+
+
 def _run(
     command: str, paths: list[AnyPath], flags: dict[str, Any], out: AnyPath | None
 ) -> Result:
@@ -84,7 +100,7 @@ def _run(
         folder = json.loads(printed)["folder"] if printed else None
         if code == INTERRUPTED:
             raise KeyboardInterrupt
-        if code not in (0, BAD_INPUT):
+        if code not in (0, GOAL_FAILED, BAD_INPUT):
             raise Error(f"seta {command} ended with the code {code}: {told}")
         if folder is None:
             raise InputError(_faults(told))
@@ -103,6 +119,8 @@ def _spelled(flags: dict[str, Any]) -> Iterable[str]:
         flag = "--" + name.rstrip("_").replace("_", "-")
         if value is True:
             yield flag
+        elif isinstance(value, list):
+            yield from (f"{flag}={one}" for one in value)
         elif value is not None and value is not False:
             yield f"{flag}={os.fspath(value) if isinstance(value, os.PathLike) else value}"
 

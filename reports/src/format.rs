@@ -106,6 +106,7 @@ pub fn noun(subject: Subject) -> &'static str {
     match subject {
         Subject::Levels => "level",
         Subject::Environments => "environment",
+        Subject::Scenarios => "scenario",
         Subject::Patrols | Subject::Preview => "patrol",
     }
 }

@@ -35,13 +35,15 @@ pub fn json(study: &Study) -> Json {
     let measured = scalars.iter().map(|(reading, _)| reading.name.as_str());
     let records = study.records.iter();
     let promised = match study.subject {
-        Subject::Levels | Subject::Environments => OF_LEVELS,
-        Subject::Patrols | Subject::Preview => OF_PATROLS,
+        Subject::Levels | Subject::Environments => &OF_LEVELS[..],
+        Subject::Patrols | Subject::Preview => &OF_PATROLS,
+        Subject::Scenarios => &[],
     };
-    let names: Vec<&str> = measured.chain(promised).collect();
+    let names: Vec<&str> = measured.chain(promised.iter().copied()).collect();
     let records = records.map(|record| match study.subject {
         Subject::Levels => level(record, &names),
-        Subject::Environments => environment(record, &names),
+        Subject::Environments => environment(record, &names).into(),
+        Subject::Scenarios => scenario(record, &names),
         Subject::Patrols | Subject::Preview => patrol(record, study.subject, &names),
     });
     document[format!("{}s", format::noun(study.subject))] = records.collect();
@@ -65,11 +67,31 @@ fn level(record: &Record, scalars: &[&str]) -> Json {
     level.into()
 }
 
-fn environment(record: &Record, scalars: &[&str]) -> Json {
+fn environment(record: &Record, scalars: &[&str]) -> Object {
     let mut environment = identity(record);
     nest(&mut environment, "status", json!(record.status.name()));
     measures(&mut environment, record, scalars);
-    environment.into()
+    environment
+}
+
+/// With the cells of its maps.
+fn scenario(record: &Record, scalars: &[&str]) -> Json {
+    let mut scenario = environment(record, scalars);
+    for Reading { name, value, .. } in &record.readings {
+        let cells = match value {
+            Value::HeatMap(map) => map.cells.iter().map(hotspot).collect(),
+            Value::Field(field) => {
+                let known = (0..).zip(&field.values).filter(|(_, value)| !value.is_nan());
+                let cell = |(place, &value): (u32, &f32)| {
+                    json!({ "x": place % field.width, "y": place / field.width, "value": site::widened(value) })
+                };
+                known.map(cell).collect()
+            }
+            _ => continue,
+        };
+        nest(&mut scenario, name, cells);
+    }
+    scenario.into()
 }
 
 fn patrol(record: &Record, subject: Subject, scalars: &[&str]) -> Json {

@@ -12,6 +12,7 @@ mod raster;
 mod readings;
 mod sheets;
 mod site;
+pub mod story;
 mod summary;
 pub mod sweep;
 mod table;
@@ -38,6 +39,7 @@ pub fn write_all(study: &Study, folder: &Path) -> Result<(), ReportError> {
     match study.subject {
         Subject::Levels => write("hotspots.csv", sheets::hotspots(study))?,
         Subject::Environments => {}
+        Subject::Scenarios => return write("readings.csv", sheets::ranking(study)),
         Subject::Patrols => {
             write("intruders.csv", sheets::intruders(study))?;
             write("routes.geojson", routes())?;

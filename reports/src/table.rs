@@ -22,18 +22,33 @@ impl Table {
 pub fn table(study: &Study) -> Table {
     match study.subject {
         Subject::Levels | Subject::Environments => levels(study),
+        Subject::Scenarios => scenarios(study),
         Subject::Patrols | Subject::Preview => patrols(study),
     }
+}
+
+/// A row for each scalar, and a column for each of the first scenarios.
+fn scenarios(study: &Study) -> Table {
+    const MOST: usize = 5;
+    let records = || study.records.iter().take(MOST);
+    let names: Vec<_> = records().map(|record| format::shortened(&record.name, 24)).collect();
+    let header: Vec<_> = ["Reading"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let row = |(reading, _): (&Reading, _)| {
+        let cell = |record| readings::scalar(record, &reading.name).map(format::estimate).unwrap_or_default();
+        [reading.name.clone()].into_iter().chain(records().map(cell)).collect()
+    };
+    Table::new(&header, readings::scalars(study).into_iter().map(row))
 }
 
 /// Rank, name, the scalar that ranks with its interval, the other scalars, and the worst hotspot.
 fn levels(study: &Study) -> Table {
     let scalars = readings::scalars(study).into_iter();
-    let (ranking, others): (Vec<_>, Vec<_>) = scalars
+    let (ranking, mut others): (Vec<_>, Vec<_>) = scalars
         .map(|(reading, _)| reading)
         .partition(|reading| reading.name == study.ranked_by);
 
     // A level's row must fit a terminal.
+    others.truncate(10);
     let heading = |reading: &&Reading| match study.subject {
         Subject::Levels => reading.label.clone(),
         _ => format::title(reading),

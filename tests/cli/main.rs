@@ -3,11 +3,15 @@
 mod design;
 mod desk;
 mod editors;
+mod experience;
 mod goals;
 mod patrol;
+mod personas;
 mod players;
+mod predictors;
 mod published;
 mod rank;
+mod story;
 mod sweep;
 mod sweep_endurance;
 mod train;

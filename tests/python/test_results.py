@@ -96,3 +96,10 @@ def test_patrol_gives_a_verdict(tmp_path):
 def test_bad_input_is_named(call, words):
     with pytest.raises(seta.InputError, match=words):
         call()
+
+
+def test_analyse_gives_readings_and_verdicts(tmp_path):
+    (tmp_path / "a.csv").write_text("time,fear,attention\n0,0,1\n4,0.5,0\n")
+    result = seta.analyse(tmp_path / "a.csv", goals=["Sat(F)", "UnSat(F)"])
+    assert [goal["passed"] for goal in result.json["goals"]] == [True, False]
+    assert (result[0]["emotion.fear"], result[0]["load"]) == (0.5, 0.25)

@@ -2,6 +2,7 @@
 
 mod syntax;
 
+use crate::formula::Claim;
 use crate::{Estimate, Harder, Reading, Record, Scalar, Status, Value};
 use std::ops::RangeInclusive;
 
@@ -39,6 +40,8 @@ pub enum Rule {
     Within(String, RangeInclusive<f64>),
     /// So does its change from the previous scenario.
     Changes(String, Change, RangeInclusive<f64>),
+    /// Some of its traces meet a formula, or all, or none.
+    Holds(Claim),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,8 +74,16 @@ impl Condition {
     /// The name of the reading that it needs.
     pub fn reading(&self) -> Option<&str> {
         match &self.rule {
-            Rule::Is(_) => None,
+            Rule::Is(_) | Rule::Holds(_) => None,
             Rule::Within(name, _) | Rule::Changes(name, ..) => Some(name),
+        }
+    }
+
+    /// What must be checked on the traces for it.
+    pub fn claim(&self) -> Option<&Claim> {
+        match &self.rule {
+            Rule::Holds(claim) => Some(claim),
+            _ => None,
         }
     }
 }
@@ -101,6 +112,10 @@ impl Goal for Condition {
         };
         let (name, range) = match &self.rule {
             Rule::Is(wanted) => return plain(record.status == *wanted, status()),
+            Rule::Holds(claim) => {
+                let unchecked = || plain(false, format!("it has no traces; {}", status()));
+                return judged(claim, record).unwrap_or_else(unchecked);
+            }
             Rule::Within(name, range) | Rule::Changes(name, _, range) => (name, range),
         };
         let Some(own) = known(record, name) else {
@@ -150,10 +165,53 @@ impl Goal for Condition {
             passed,
             sure: inside || outside,
             miss: miss(least, range),
-            evidence,
+            evidence: evidence + &parts(record, name).filter(|_| !passed).unwrap_or_default(),
             witness: replay(record, !too_hard),
         }
     }
+}
+
+/// A claim that no play has broken counts as sure, for want of a better sign.
+fn judged<'a>(claim: &Claim, record: &'a Record) -> Option<Verdict<'a>> {
+    let share = record.estimate(&claim.share_name())?.least();
+    let (passed, witness) = (
+        claim.holds(share),
+        Reading::find(&record.readings, &claim.witness_name()),
+    );
+    let plays = record.estimate(Reading::PLAYS)?.least();
+    let shown = witness
+        .map(|own| format!("; {}", own.meaning))
+        .unwrap_or_default();
+    Some(Verdict {
+        passed,
+        sure: witness.is_some() || passed,
+        miss: if passed {
+            0.0
+        } else {
+            0.2 + (share - f64::from(!claim.holds(0.0))).abs()
+        },
+        evidence: format!("{} of {plays} plays match{shown}", (share * plays).round()),
+        witness,
+    })
+}
+
+/// The greatest parts of a figure `NAME`, which are the readings `NAME_of.PART`.
+fn parts(record: &Record, name: &str) -> Option<String> {
+    let prefix = format!("{}_of.", name.trim_start_matches("peak_"));
+    let own = record
+        .readings
+        .iter()
+        .filter_map(|own| Some((own.name.strip_prefix(&prefix)?, own.scalar()?)));
+    let mut parts: Vec<_> = own
+        .filter(|(_, part)| part.estimate.least() > 0.0)
+        .collect();
+    parts.sort_by(|a, b| b.1.estimate.least().total_cmp(&a.1.estimate.least()));
+    let parts: Vec<_> = parts
+        .iter()
+        .take(3)
+        .map(|(name, part)| format!("{name} {}", shown(part)))
+        .collect();
+    (!parts.is_empty()).then(|| format!("; most of it is {}", parts.join(", ")))
 }
 
 impl Change {
@@ -179,12 +237,14 @@ impl Change {
 /// A share that may be anything is no figure.
 fn known<'a>(record: &'a Record, name: &str) -> Option<&'a Scalar> {
     let scalar = Reading::find(&record.readings, name)?.scalar()?;
-    let Estimate { low, high, .. } = scalar.estimate;
-    (scalar.unit != Scalar::SHARE || low > 0.0 || high < 1.0).then_some(scalar)
+    (!scalar.is_unknown()).then_some(scalar)
 }
 
 fn replay(record: &Record, succeeds: bool) -> Option<&Reading> {
-    let shows = |reading: &&Reading| matches!(&reading.value, Value::Replay(trace) if trace.succeeded() == succeeds);
+    let shows = |reading: &&Reading| {
+        !reading.name.starts_with("witness.")
+            && matches!(&reading.value, Value::Replay(trace) if trace.succeeded() == succeeds)
+    };
     record.readings.iter().find(shows)
 }
 

@@ -2,18 +2,25 @@
 
 use super::{Change, Condition, Rule};
 use crate::Status;
+use crate::formula::Claim;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 /// How near `=` asks a figure to be, unless the goal says.
 const USUAL_MARGIN: f64 = 0.15;
 const LONGEST: usize = 200;
-const FORMS: &str = "write `solved`, `difficulty < 2`, `0.5 <= difficulty <= 2`, `difficulty = 1 +- 10%` or `drop(difficulty) <= 20%`";
+const FORMS: &str = "write `solved`, `difficulty < 2`, `0.5 <= difficulty <= 2`, `difficulty = 1 +- 10%`, `drop(difficulty) <= 20%` or `Sat(J!FS)`";
 
 impl FromStr for Condition {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if Claim::is_meant(text) {
+            return Ok(Self {
+                text: text.trim().to_owned(),
+                rule: Rule::Holds(text.parse()?),
+            });
+        }
         let tidy = text
             .to_lowercase()
             .replace('≤', "<=")

@@ -196,7 +196,7 @@ impl Stage {
     pub fn trace(&self, inputs: &[i32]) -> Trace {
         let mut trace = Trace::default();
         let mut actions = vec![Vec::new(); self.buttons().len()];
-        let (mut heights, mut coins) = (Vec::new(), Vec::new());
+        let mut progress = 0;
         let (mut size, mut hits, mut keys) = (0, i32::from(self.physics.player.hit_points) - 1, 0);
         self.play(inputs, |frame, held, state| {
             let time = frame as f64 * self.physics.tick_ms() / 1000.0;
@@ -204,8 +204,12 @@ impl Stage {
             for (index, column) in actions.iter_mut().enumerate() {
                 column.push(((held >> index) & 1) as f32);
             }
-            heights.push(tiles(state[at::HEIGHT]));
-            coins.push(state[at::COINS] as f32);
+            progress = progress.max(state[at::PROGRESS]);
+            trace.set("height", tiles(state[at::HEIGHT]));
+            trace.set("coins", state[at::COINS] as f32);
+            trace.set("progress", (progress as f32 / self.finish.max(1) as f32).min(1.0));
+            trace.set("enemy_distance", self.enemy_distance(state));
+            trace.set("over_pit", f32::from(self.is_over_pit(state)));
             for (look, [x, y]) in self.actors(state) {
                 trace.actors.row.push(frame as u32);
                 trace.actors.look.push(look);
@@ -232,7 +236,20 @@ impl Stage {
         });
         let names = self.buttons().iter().map(|&name| name.to_owned());
         trace.actions = names.zip(actions).collect();
-        trace.signals = [("height".into(), heights), ("coins".into(), coins)].into();
         trace
+    }
+
+    /// In tiles; infinite if none is out.
+    fn enemy_distance(&self, state: &[i32]) -> f32 {
+        let is_enemy = |own: &Sprite| kind_of(self.words(), &self.rules, own.kind).role == role::ENEMY;
+        let distance = |own: Sprite| tiles(own.x - state[at::X]).hypot(tiles(own.y - state[at::Y]));
+        self.sprites(state).filter(is_enemy).map(distance).fold(f32::INFINITY, f32::min)
+    }
+
+    /// Whether it is in the air, with nothing below but the level's end or what harms.
+    fn is_over_pit(&self, state: &[i32]) -> bool {
+        let [x, y] = self.place(state[at::X] >> TILE_BITS, state[at::Y]).map(|n| n as usize);
+        let mut below = (y..self.rules.rows as usize).map(|y| self.level.tile(x, y));
+        state[at::GROUND] == 0 && below.find(|tile| tile.holds() || tile.harms()).is_none_or(|tile| tile.harms())
     }
 }

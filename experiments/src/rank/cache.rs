@@ -24,10 +24,11 @@ impl Slot {
             seed,
             player,
             metric,
+            experience,
             ..
         } = settings;
         let key = format!(
-            "{} {} {seed} {player} {metric:?}",
+            "{} {} {seed} {player} {metric:?} {experience:?}",
             *BUILD,
             stage.fingerprint()
         );

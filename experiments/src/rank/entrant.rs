@@ -6,7 +6,7 @@ use crate::Device;
 use seta_agents::platformer::learned::{Chart, Pilot};
 use seta_agents::platformer::{Crew, Player, Solved, Verdict, solve_telling};
 use seta_core::{
-    Measurement, Metric, Reading, Record, RunError, Status, Stream, Tally, Trial, Value,
+    Measurement, Metric, Reading, Record, RunError, Skill, Status, Stream, Tally, Trial, Value,
 };
 use seta_envs::InputError;
 use seta_envs::platformer::sim::layout::at;
@@ -280,7 +280,19 @@ impl Entrant {
 
     pub fn finish(mut self, settings: &Settings) -> Measured {
         if let Some((crew, measurement)) = self.playing.take() {
-            match measurement.readings(&*crew) {
+            let readings = measurement.readings(&*crew).and_then(|mut readings| {
+                if let Some(experience) = &settings.experience {
+                    let errors = settings.metric.regular.unwrap_or(Skill::Regular.errors());
+                    let mut plays = experience.watch(&*crew, errors, Stream::new(settings.seed))?;
+                    readings.extend(
+                        experience
+                            .read(&mut plays, self.record.picture.as_ref())?
+                            .readings,
+                    );
+                }
+                Ok(readings)
+            });
+            match readings {
                 Ok(readings) => drop(self.record.readings.splice(..0, readings)),
                 Err(error) => self.fail(&error),
             }

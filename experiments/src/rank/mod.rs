@@ -17,12 +17,15 @@ pub use order::order;
 pub use who::Who;
 
 use crate::Device;
+use crate::experience::{Modules, World};
 use rayon::prelude::*;
 use serde_json::json;
 use seta_core::{Record, RunError, Skill, Study, Subject};
+use seta_envs::InputError;
 use seta_envs::platformer::{self, Reader};
 use seta_indicators::Difficulty;
 use seta_indicators::calibration::Calibration;
+use seta_indicators::experience::Experience;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -38,6 +41,8 @@ pub struct Settings {
     pub cache: Option<PathBuf>,
     /// It adds the clear rate of a game's own players.
     pub calibration: Option<Calibration>,
+    /// It adds the readings of emotion, load and claims, from some whole plays.
+    pub experience: Option<Arc<Experience>>,
     pub onlooker: Option<Arc<Onlooker>>,
 }
 
@@ -50,6 +55,7 @@ impl Default for Settings {
             by: "difficulty".to_owned(),
             cache: None,
             calibration: None,
+            experience: None,
             onlooker: None,
         }
     }
@@ -72,6 +78,11 @@ impl Settings {
         if let Some(episodes) = episodes {
             (self.metric.episodes, self.metric.thrifty) = (episodes as usize, false);
         }
+        Ok(())
+    }
+
+    pub fn feel(&mut self, modules: &Modules) -> Result<(), InputError> {
+        self.experience = Some(modules.ready(World::Platformer, |_| Ok(()))?.0.into());
         Ok(())
     }
 
@@ -190,6 +201,9 @@ fn described(reader: &Reader, settings: &Settings) -> serde_json::Value {
             .describe()
             .into_iter()
             .for_each(|(key, value)| place[key] = value);
+    }
+    if let Some(experience) = &settings.experience {
+        described["experience"] = json!(**experience);
     }
     if let Some(calibration) = &settings.calibration {
         described["calibration"] = json!(calibration);

@@ -23,8 +23,8 @@ pub struct Suite {
 pub struct Test {
     /// Default: its goals.
     name: Option<String>,
-    /// Levels and folders in the order of play, site files, or stored results. Default: the levels
-    /// of the seta.toml beside the suite.
+    /// Levels and folders in the order of play, site files, dungeons, stories, recorded traces, or
+    /// stored results. Default: the levels of the seta.toml beside the suite.
     #[serde(default)]
     pub scenarios: Vec<PathBuf>,
     /// Such as `solved`, `clear_rate.novice >= 90%` or `drop(difficulty) <= 20%`.
@@ -39,6 +39,8 @@ pub struct Test {
     pub legend: Option<PathBuf>,
     /// A file from `seta calibrate`, which gives `clear_rate.people`.
     pub calibration: Option<PathBuf>,
+    /// Characters, attention and models: a file, `dungeon` or `platformer`. Default: the world's.
+    pub experience: Option<PathBuf>,
     /// The share of a difficulty that its interval may reach.
     pub precision: Option<f64>,
     /// The most episodes for a difficulty.

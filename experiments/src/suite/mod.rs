@@ -5,6 +5,7 @@ pub mod needs;
 
 pub use file::{Suite, Test};
 
+use crate::experience::{self, Analysis, Modules, Scenario};
 use crate::rank::{self, Files};
 use crate::{Device, calibrate, patrol, store};
 use seta_core::{Finding, Goal, Record, Status, Study};
@@ -32,6 +33,7 @@ pub struct Tested {
 enum Job {
     Levels(Files, Choices, Box<rank::Settings>),
     Site(PathBuf, patrol::Settings),
+    Scenarios(Vec<(Scenario, Analysis)>),
     Stored(PathBuf),
 }
 
@@ -98,7 +100,19 @@ impl Suite {
             );
         }
         let mut jobs = Vec::new();
-        let mut levels = Vec::new();
+        let (mut levels, mut others) = (Vec::new(), Vec::new());
+        // A name such as `plain` is no file, and stays as it is.
+        let near = |name: &Path| {
+            Some(folder.join(name))
+                .filter(|path| path.is_file() || name.extension().is_some())
+                .unwrap_or(name.to_owned())
+        };
+        let modules = test
+            .experience
+            .as_deref()
+            .map(|name| Modules::read(&near(name)))
+            .transpose()?;
+        let goals: Vec<_> = test.goals.iter().map(|goal| &goal.0).collect();
         for path in paths {
             match path.extension().map(|ending| ending.to_ascii_lowercase()) {
                 Some(ending) if ending == "h5" => jobs.push(Job::Stored(path)),
@@ -118,16 +132,29 @@ impl Suite {
                     };
                     jobs.push(Job::Site(path, settings));
                 }
-                _ => levels.push(path),
+                _ => {
+                    let (own, rest) = Scenario::find(&path);
+                    others.extend(own);
+                    levels.extend(rest);
+                }
             }
         }
-        if !levels.is_empty() {
-            // A name such as `plain` is no file, and stays as it is.
-            let near = |name: &Path| {
-                Some(folder.join(name))
-                    .filter(|path| path.is_file() || name.extension().is_some())
-                    .unwrap_or(name.to_owned())
+        if !others.is_empty() {
+            let modules = modules.clone().unwrap_or_default();
+            let ready = |scenario: Scenario| {
+                let claims = goals.iter().filter_map(|goal| goal.claim()).cloned();
+                let analysis = Analysis::new(
+                    modules.ready(scenario.world(), |_| Ok(()))?,
+                    claims,
+                    base.seed,
+                );
+                Ok::<_, InputError>((scenario, analysis))
             };
+            jobs.push(Job::Scenarios(
+                others.into_iter().map(ready).collect::<Result<_, _>>()?,
+            ));
+        }
+        if !levels.is_empty() {
             let choices = Choices {
                 physics: test.physics.as_deref().map(near),
                 legend: test.legend.as_deref().map(near),
@@ -144,7 +171,12 @@ impl Suite {
                     .transpose()?,
             )?;
             settings.sample(test.precision, test.episodes)?;
-            needs::provide(&mut settings, test.readings())?;
+            modules.iter().try_for_each(|own| settings.feel(own))?;
+            needs::provide(
+                &mut settings,
+                &goals,
+                test.metrics.iter().map(String::as_str),
+            )?;
             jobs.push(Job::Levels(
                 Files::find(&levels, &Reader::new(choices.clone())?)?,
                 choices,
@@ -176,6 +208,11 @@ impl Job {
                 device,
                 &|| {},
             )?,
+            Self::Scenarios(scenarios) => {
+                let study = experience::study(scenarios);
+                let records = study.records.clone();
+                return Ok((study.into(), records));
+            }
             Self::Stored(path) => store::read(path)?,
         };
         let mut records = study.records.clone();

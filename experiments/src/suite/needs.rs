@@ -1,8 +1,12 @@
 //! Which readings a scenario has, and what must be measured for them.
 
+use crate::experience::Modules;
 use crate::rank::{Settings, Who};
+use seta_core::Condition;
 use seta_indicators::Curves;
 use seta_indicators::calibration::Calibration;
+use seta_indicators::experience::Experience;
+use std::sync::Arc;
 
 pub const OF_LEVELS: [&str; 10] = [
     "difficulty",
@@ -17,14 +21,23 @@ pub const OF_LEVELS: [&str; 10] = [
     "steps_to_learn",
 ];
 
-/// Makes the settings measure these readings well, and little else.
+/// Makes the settings measure the readings of these goals and these others well, and little else.
 pub fn provide<'a>(
     settings: &mut Settings,
-    names: impl IntoIterator<Item = &'a str>,
+    goals: &[&'a Condition],
+    metrics: impl IntoIterator<Item = &'a str>,
 ) -> Result<(), String> {
     settings.metric.curves = Curves::Off;
-    for name in names {
+    for claim in goals.iter().filter_map(|goal| goal.claim()) {
+        experience(settings)?.claim(claim.clone());
+    }
+    for name in goals
+        .iter()
+        .filter_map(|goal| goal.reading())
+        .chain(metrics)
+    {
         match name {
+            _ if Experience::gives(name) => _ = experience(settings)?,
             "deaths" => settings.metric.deaths = true,
             "steps_to_learn" if settings.player != Who::Ppo => {
                 return Err(format!("{name} needs the player `ppo`"));
@@ -41,6 +54,16 @@ pub fn provide<'a>(
         }
     }
     Ok(())
+}
+
+/// The one that was chosen, or else the ready one.
+fn experience(settings: &mut Settings) -> Result<&mut Experience, String> {
+    if settings.experience.is_none() {
+        settings
+            .feel(&Modules::default())
+            .map_err(|why| why.to_string())?;
+    }
+    Ok(Arc::make_mut(settings.experience.get_or_insert_default()))
 }
 
 pub(super) fn unknown(name: &str, owner: &str, known: &[&str]) -> String {

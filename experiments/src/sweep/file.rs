@@ -15,7 +15,8 @@ use toml::de::{DeTable, DeValue};
 pub struct SweepFile {
     /// Default: the file's name, or for a `[[study]]` its kind.
     pub(super) name: Option<String>,
-    /// Default: `patrol` for a site file, `robustness` for a Gymnasium environment, else `rank`.
+    /// Default: `patrol` for a site file, `robustness` for a Gymnasium environment, `analyse` for a
+    /// dungeon, a story or traces, else `rank`.
     pub(super) kind: Option<Kind>,
     /// Also keep maps and replays, and draw each ranking's own report.
     pub(super) details: bool,
@@ -40,6 +41,7 @@ pub(super) enum Kind {
     Patrol,
     Train,
     Robustness,
+    Analyse,
 }
 
 impl Kind {
@@ -47,6 +49,7 @@ impl Kind {
         match self {
             Self::Rank => "rank",
             Self::Patrol => "patrol",
+            Self::Analyse => "analyse",
             Self::Train => "train",
             Self::Robustness => "robustness",
         }

@@ -3,6 +3,7 @@
 use super::Fault;
 use super::file::Kind;
 use super::settings::Settings;
+use crate::experience::{Analysis, Modules, Scenario, World};
 use crate::rank::{Files, Who};
 use serde_json::json;
 use seta_envs::platformer::{Choices, Reader};
@@ -17,6 +18,7 @@ pub(super) struct Inputs {
     pub python: Option<PathBuf>,
     readers: Memo<Arc<Reader>>,
     players: Memo<Who>,
+    analyses: Memo<Analysis>,
     /// What is known of a scenario, by all that went into reading it.
     pub facts: Memo<Facts>,
 }
@@ -36,6 +38,7 @@ impl Inputs {
             python,
             readers: Memo::new(256),
             players: Memo::new(256),
+            analyses: Memo::new(256),
             facts: Memo::new(1 << 17),
         }
     }
@@ -82,6 +85,25 @@ impl Inputs {
         self.players.get(written.to_owned(), read)
     }
 
+    pub fn analysis(&self, cell: &Settings, world: World) -> Result<Analysis, Fault> {
+        let key = json!([
+            format!("{world:?}"),
+            cell.experience,
+            cell.goals,
+            cell.group("experience")
+        ]);
+        let analysis = self.analyses.get(key.to_string(), || {
+            let modules =
+                Modules::read(&self.name_or_path(cell.experience.as_deref().unwrap_or("default")))?;
+            let ready = modules.ready(world, |file| cell.amend("experience", file))?;
+            Ok(Analysis::new(ready, cell.claims()?, 0))
+        });
+        analysis.map(|own| Analysis {
+            seed: cell.seed,
+            ..own
+        })
+    }
+
     /// What a pattern matches and, for ranking, each level of a folder or an LDtk project.
     pub fn scenarios(
         &self,
@@ -103,6 +125,11 @@ impl Inputs {
             if paths.is_empty() {
                 return Err(format!("no file matches {written:?}, which leaves no cell").into());
             }
+        } else if kind == Kind::Analyse && paths[0].is_dir() {
+            let found = Scenario::find(&paths[0]).0;
+            paths = Some(found.iter().flat_map(|own| own.paths().to_vec()).collect())
+                .filter(|_| !found.is_empty())
+                .unwrap_or(paths);
         } else if kind != Kind::Rank {
             return Ok(vec![written.to_owned()]);
         }

@@ -306,6 +306,7 @@ fn details(plan: &Plan, found: &ByKey, table: &mut Table) -> Result<Vec<Detail>,
             Kind::Rank => (Subject::Levels, by("difficulty")?),
             Kind::Robustness => (Subject::Environments, by("all")?),
             Kind::Patrol => (Subject::Patrols, Vulnerability::NAME.to_owned()),
+            Kind::Analyse => (Subject::Scenarios, String::new()),
             Kind::Train => continue,
         };
         choice[1].take_if(|_| subject != Subject::Patrols);

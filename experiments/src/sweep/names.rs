@@ -3,6 +3,7 @@
 
 use super::file::Kind;
 use super::settings::Settings;
+use crate::experience::ExperienceFile;
 use schemars::{JsonSchema, schema_for};
 use serde_json::Value;
 use seta_envs::nearest;
@@ -19,9 +20,10 @@ impl Names {
     pub fn of(kind: Kind) -> Self {
         let (own, errors) = match kind {
             Kind::Rank => (
-                "player physics legend project calibration precision episodes curves by",
+                "player physics legend project calibration precision episodes curves by experience goals",
                 ERRORS,
             ),
+            Kind::Analyse => ("experience goals", ERRORS),
             Kind::Patrol => ("patrol batches intruders unseeded", ""),
             Kind::Train => (
                 "physics legend project patrol slots errors.observation env.*",
@@ -45,6 +47,9 @@ impl Names {
         }
         if matches!(kind, Kind::Train | Kind::Robustness) {
             names.extend(within::<ppo::Settings>("training."));
+        }
+        if matches!(kind, Kind::Rank | Kind::Analyse) {
+            names.extend(within::<ExperienceFile>("experience."));
         }
         if kind == Kind::Patrol {
             names.extend(within::<SiteFile>("site."));
@@ -84,9 +89,14 @@ impl Names {
         ))
     }
 
-    /// Numbers in a name pick from a site's lists, and are passed over.
+    /// Numbers in a name pick from a file's lists, and are passed over.
     fn find(&self, name: &str) -> Option<bool> {
-        let is_word = |part: &&str| !name.starts_with("site.") || part.parse::<usize>().is_err();
+        let is_word = |part: &&str| {
+            !["site.", "experience."]
+                .iter()
+                .any(|start| name.starts_with(start))
+                || part.parse::<usize>().is_err()
+        };
         let parts: Vec<_> = name.split('.').filter(is_word).collect();
         let fits = |(known, _): &&(String, bool)| {
             let mut pairs = known.split('.').zip(&parts);

@@ -8,6 +8,7 @@ use super::kinds::{self, Identity};
 use super::names::Names;
 use super::settings::Settings;
 use super::slurm::Slurm;
+use crate::experience::Scenario;
 use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 use serde_json::Value;
@@ -139,6 +140,7 @@ impl Plan {
         match first.unwrap_or_default() {
             site if site.to_lowercase().ends_with(".toml") => Kind::Patrol,
             id if self.inputs.is_pythons(id) => Kind::Robustness,
+            path if Scenario::seem_to_be_at(&self.inputs.path(path)) => Kind::Analyse,
             _ => Kind::Rank,
         }
     }

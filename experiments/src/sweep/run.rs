@@ -190,7 +190,7 @@ impl Works {
     }
 
     fn run_alone(&self, cell: usize, kind: Kind, device: &Device, out: &Sender<Finished>) {
-        let _saving = (kind != Kind::Patrol).then(|| self.saving.read());
+        let _saving = (kind == Kind::Train).then(|| self.saving.read());
         let booked = AtomicU64::new(0);
         let progress = |share: f64| {
             let now = (share.min(1.0) * self.cost(cell)) as u64;

@@ -7,9 +7,14 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use seta_core::Errors;
+use seta_core::formula::Claim;
 use seta_envs::platformer::Physics;
 use seta_indicators::Curves;
 use seta_learning::ppo;
+use toml::Value as Toml;
+
+/// Tables of a site or an experience that a setting may add, since they need no other key.
+const LONE_TABLES: [&str; 5] = ["intruder", "response", "threshold", "decay", "secondary"];
 
 /// Those of every kind of study. [`Names`](super::names::Names) says which kind has which.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -26,6 +31,8 @@ pub(super) struct Settings {
     pub episodes: Option<u32>,
     pub curves: Option<Curves>,
     pub by: Option<String>,
+    pub experience: Option<String>,
+    pub goals: Vec<String>,
     pub patrol: Option<String>,
     pub batches: Option<u16>,
     pub intruders: IntruderKind,
@@ -51,6 +58,7 @@ impl Settings {
 
     /// Fails if a value is of the wrong type. Whether it is in range shows only with the others.
     pub fn check_types(&self) -> Result<(), Fault> {
+        self.claims()?;
         self.over(&Errors::NONE, "errors")?;
         self.over(&ppo::Settings::default(), "training")?;
         Physics::deserialize(Value::Object(self.group("physics")))?;
@@ -79,6 +87,26 @@ impl Settings {
             .unwrap_or_default()
     }
 
+    pub fn claims(&self) -> Result<Vec<Claim>, String> {
+        self.goals.iter().map(|goal| goal.parse()).collect()
+    }
+
+    /// Sets in a file the keys that a group names.
+    pub fn amend(&self, word: &str, file: &mut Toml) -> Result<(), String> {
+        for (key, value) in self.within(word) {
+            let parts: Vec<_> = key.split('.').collect();
+            if set(
+                file,
+                &parts,
+                &Toml::try_from(value).map_err(|why| why.to_string())?,
+            ) == 0
+            {
+                return Err(format!("it has nothing that `{word}.{key}` could change"));
+            }
+        }
+        Ok(())
+    }
+
     /// `base` with the fields that a group names.
     pub fn over<T: Serialize + DeserializeOwned>(&self, base: &T, word: &str) -> Result<T, Fault> {
         let mut fields: Map<_, _> = serde_json::from_value(serde_json::to_value(base)?)?;
@@ -94,5 +122,34 @@ pub(super) fn leaves(name: &str, value: &Value) -> Vec<(String, Value)> {
             .flat_map(|(key, value)| leaves(&format!("{name}.{key}"), value))
             .collect(),
         None => vec![(name.to_owned(), value.clone())],
+    }
+}
+
+/// Sets a key in every table that a path leads to, and says how many that were. A number in the
+/// path picks one of a list, from 1.
+fn set(owner: &mut Toml, path: &[&str], value: &Toml) -> usize {
+    let number = path.first().and_then(|part| part.parse::<usize>().ok());
+    match (owner, path, number) {
+        (owner, [], _) => {
+            *owner = value.clone();
+            1
+        }
+        (Toml::Array(items), [_, rest @ ..], Some(number)) => {
+            let item = items.get_mut(number.wrapping_sub(1));
+            item.map_or(0, |item| set(item, rest, value))
+        }
+        (Toml::Array(items), _, None) => items.iter_mut().map(|item| set(item, path, value)).sum(),
+        // A list of one needs no brackets.
+        (owner @ Toml::Table(_), [_, rest @ ..], Some(1)) => set(owner, rest, value),
+        (Toml::Table(table), [key, rest @ ..], None) => {
+            let is_meant = |own: &str| own.trim_end_matches('s') == key.trim_end_matches('s');
+            let may_be_new = rest.is_empty() || LONE_TABLES.contains(key);
+            if may_be_new && !table.keys().any(|own| is_meant(own)) {
+                table.insert((*key).to_owned(), toml::Table::new().into());
+            }
+            let meant = table.iter_mut().filter(|(own, _)| is_meant(own));
+            meant.map(|(_, inner)| set(inner, rest, value)).sum()
+        }
+        _ => 0,
     }
 }

@@ -135,7 +135,10 @@ pub fn submit(
     // Slurm expands `%` in the whole path of a log, and after a backslash not even in its name.
     let logs = jobs.to_string_lossy().replace('%', "%%");
     if logs.contains('\\') {
-        return Err("Slurm cannot write logs in a folder with a backslash in its path; give another --out".into());
+        return Err(
+            "Slurm cannot write logs in a folder with a backslash in its path; give another --out"
+                .into(),
+        );
     }
     let sbatch = |name: &str, log: &str, options: &[String], ours: String| {
         let mut command = Command::new("sbatch");

@@ -5,6 +5,7 @@ mod places;
 mod survival;
 mod tolerances;
 
+pub(crate) use places::with_hotspots;
 pub use tolerances::Tolerances;
 
 use ladder::{Axis, Ladder};

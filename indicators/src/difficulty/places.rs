@@ -18,8 +18,11 @@ pub(super) fn heat_map(survival: &Survival) -> HeatMap {
         share,
         cause: cause.to_owned(),
     };
-    // By column, which `around` relies on.
-    let cells: Vec<_> = survival.shares().into_iter().map(spot).collect();
+    with_hotspots(survival.shares().into_iter().map(spot).collect())
+}
+
+/// `cells` are by column.
+pub(crate) fn with_hotspots(cells: Vec<Spot>) -> HeatMap {
     let mut rest = cells.clone();
     let mut hotspots = Vec::new();
     while hotspots.len() < MOST_HOTSPOTS {

@@ -68,7 +68,7 @@ const SITE: Assets = Assets {
 
 pub fn render(study: &Study) -> Drawn {
     let (own, headline) = match study.subject {
-        Subject::Levels | Subject::Environments => (LEVELS, Vec::new()),
+        Subject::Levels | Subject::Environments | Subject::Scenarios => (LEVELS, Vec::new()),
         Subject::Patrols | Subject::Preview => (SITE, headline::of(study).into()),
     };
     // Without a `<`, no text can end the script element or open a comment in it.

@@ -24,7 +24,7 @@ pub fn draw(study: &Study) -> Drawn {
     let scalars = readings::scalars(study);
     let noun = format::noun(study.subject);
     let first = match study.subject {
-        Subject::Levels | Subject::Environments => "easiest",
+        Subject::Levels | Subject::Environments | Subject::Scenarios => "easiest",
         Subject::Patrols | Subject::Preview => "best",
     };
     let Some((reading, scalar)) = scalars.first().filter(|_| !rows.is_empty()) else {

@@ -4,6 +4,7 @@ use super::super::Fault;
 use super::super::inputs::{Facts, Inputs};
 use super::super::settings::Settings;
 use super::Identity;
+use crate::experience::World;
 use crate::rank::{self, Entrant, Entry, Who};
 use crate::{calibrate, robustness};
 use serde_json::json;
@@ -54,7 +55,13 @@ pub(super) fn identify(cell: &Settings, details: bool, inputs: &Inputs) -> Resul
     let readying = TABLE_STEPS * facts.size / RATE;
     // Only a player that is trained for the cell depends on its seed.
     let shared = (*player != Who::Ppo).then(|| sha256(format!("{} {player}", facts.hash)));
-    let described = json!([platformer::VERSION, player.to_string(), metric, calibration]);
+    let described = json!([
+        platformer::VERSION,
+        player.to_string(),
+        metric,
+        calibration,
+        format!("{:?}", settings.experience)
+    ]);
     Ok(Identity {
         shared,
         seconds: [readying, steps / RATE],
@@ -94,6 +101,12 @@ pub(in super::super) fn measuring(
         return Err("a tolerance needs its curve; leave out curves = \"off\"".into());
     }
     metric.places = details;
+    if cell.experience.is_some()
+        || !cell.goals.is_empty()
+        || cell.within("experience").next().is_some()
+    {
+        settings.experience = Some(inputs.analysis(cell, World::Platformer)?.experience.into());
+    }
     if cell.within("errors").next().is_some() {
         let errors = cell.over(&Skill::Regular.errors(), "errors")?;
         Dose::new(errors, Some(f64::MAX))?;

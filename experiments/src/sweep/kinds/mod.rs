@@ -1,5 +1,6 @@
 //! What each kind of cell depends on, and how it is run. A new kind is one file here.
 
+mod analyses;
 pub(super) mod levels;
 mod patrols;
 mod python;
@@ -52,6 +53,7 @@ pub(super) struct Done {
 pub(super) fn identify(study: &Study, cell: &Settings, inputs: &Inputs) -> Result<Identity, Fault> {
     let mut identity = match study.kind {
         Kind::Rank => levels::identify(cell, study.details, inputs),
+        Kind::Analyse => analyses::identify(cell, inputs),
         Kind::Patrol => patrols::identify(cell, inputs),
         Kind::Train if !is_pythons(cell, inputs) => training::identify(cell, inputs),
         Kind::Train | Kind::Robustness => python::identify(study.kind, cell, inputs),
@@ -64,6 +66,7 @@ pub(super) fn identify(study: &Study, cell: &Settings, inputs: &Inputs) -> Resul
 /// Runs a cell of any kind but `rank`. There is no result if it was stopped.
 pub(super) fn run(kind: Kind, task: &Task) -> Result<Option<Done>, Fault> {
     match kind {
+        Kind::Analyse => analyses::run(task).map(Some),
         Kind::Patrol => patrols::run(task).map(Some),
         Kind::Train if !is_pythons(task.cell, task.inputs) => training::run(task),
         _ => python::run(kind, task),

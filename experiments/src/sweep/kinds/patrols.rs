@@ -69,12 +69,8 @@ fn site(cell: &Settings, inputs: &Inputs) -> Result<SiteFile, Fault> {
     let path = inputs.path(&cell.scenario);
     let (name, (_, text)) = (path.display().to_string(), read_text(&path)?);
     let mut table = Value::Table(from_toml::<Table>(&name, &text)?);
-    for (key, value) in cell.within("site") {
-        let parts: Vec<_> = key.split('.').collect();
-        if set(&mut table, &parts, &Value::try_from(value)?) == 0 {
-            return Err(format!("{name} has nothing that `site.{key}` could change").into());
-        }
-    }
+    cell.amend("site", &mut table)
+        .map_err(|why| format!("{name}: {why}"))?;
     let folder = path.parent().unwrap_or(&path);
     let mut file =
         SiteFile::parse(&name, &toml::to_string(&table)?, folder).map_err(|changed| {
@@ -90,33 +86,4 @@ fn site(cell: &Settings, inputs: &Inputs) -> Result<SiteFile, Fault> {
         file.site.patrols = vec![file.site.patrols.swap_remove(number)];
     }
     Ok(file)
-}
-
-/// Sets a key in every table that a path leads to, and says how many that were. A number in the
-/// path picks one of a list, from 1.
-fn set(owner: &mut Value, path: &[&str], value: &Value) -> usize {
-    let number = path.first().and_then(|part| part.parse::<usize>().ok());
-    match (owner, path, number) {
-        (owner, [], _) => {
-            *owner = value.clone();
-            1
-        }
-        (Value::Array(items), [_, rest @ ..], Some(number)) => {
-            let item = items.get_mut(number.wrapping_sub(1));
-            item.map_or(0, |item| set(item, rest, value))
-        }
-        (Value::Array(items), _, None) => items.iter_mut().map(|item| set(item, path, value)).sum(),
-        // A list of one needs no brackets.
-        (owner @ Value::Table(_), [_, rest @ ..], Some(1)) => set(owner, rest, value),
-        (Value::Table(table), [key, rest @ ..], None) => {
-            let is_meant = |own: &str| own.trim_end_matches('s') == key.trim_end_matches('s');
-            let may_be_new = rest.is_empty() || ["intruder", "response"].contains(key);
-            if may_be_new && !table.keys().any(|own| is_meant(own)) {
-                table.insert((*key).to_owned(), Table::new().into());
-            }
-            let meant = table.iter_mut().filter(|(own, _)| is_meant(own));
-            meant.map(|(_, inner)| set(inner, rest, value)).sum()
-        }
-        _ => 0,
-    }
 }

@@ -1,0 +1,221 @@
+//! What each column of a recorded sheet is.
+
+use super::Recorded;
+use crate::{InputError, Row, Sheet};
+use seta_core::{Trace, signal};
+use std::collections::HashMap;
+
+pub(super) const TIME: [&str; 9] = [
+    "time",
+    "t",
+    "seconds",
+    "time_s",
+    "time_ms",
+    "ms",
+    "timestamp",
+    "tick",
+    "frame",
+];
+const PLAY: [&str; 6] = [
+    "play",
+    "trace",
+    "episode",
+    "session",
+    "attempt",
+    "session_id",
+];
+const PLAYER: [&str; 4] = ["player", "player_id", "participant", "user"];
+const EVENT: [&str; 2] = ["event", "events"];
+/// A clock beyond this does not count from the start of play, and would lose its fractions.
+const LATEST_START: f64 = 1e5;
+
+struct Columns<'a> {
+    sheet: &'a Sheet,
+    time: usize,
+    per_second: f64,
+    place: [Option<usize>; 2],
+    event: Option<usize>,
+    signals: Vec<(String, usize)>,
+}
+
+pub(super) fn plays(file: &str, sheet: &Sheet) -> Result<Vec<Recorded>, InputError> {
+    let (play, player) = (sheet.column(&PLAY), sheet.column(&PLAYER));
+    let columns = Columns::of(sheet, [play, player])?;
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    let mut key = [""; 2];
+    for row in &sheet.rows {
+        if let Some(extra) = row.first_beyond(sheet.names().count()) {
+            let message = "this row has more fields than the header; a decimal comma needs `;` \
+                           between fields, or quotes";
+            return Err(sheet.fault(row, extra, message.to_owned()));
+        }
+        // An empty field says that it is as in the row before.
+        for (own, column) in key.iter_mut().zip([player, play]) {
+            *own = column
+                .map(|column| row.text(column))
+                .filter(|text| !text.is_empty())
+                .unwrap_or(own);
+        }
+        let place = *places.entry(key).or_insert(groups.len());
+        groups.extend((place == groups.len()).then(|| (key, Vec::new())));
+        groups[place].1.push(row);
+    }
+    if groups.is_empty() {
+        return Err(InputError::new(file, "it has a header, but no rows"));
+    }
+    let recorded = |([player, play], rows): &([&str; 2], Vec<&Row>)| {
+        let which = format!("{player} {play}");
+        Ok(Recorded {
+            name: if groups.len() > 1 {
+                format!("{file}#{}", which.trim())
+            } else {
+                file.to_owned()
+            },
+            player: if player.is_empty() { file } else { player }.to_owned(),
+            trace: columns.trace(rows)?,
+        })
+    };
+    groups.iter().map(recorded).collect()
+}
+
+impl<'a> Columns<'a> {
+    fn of(sheet: &'a Sheet, labels: [Option<usize>; 2]) -> Result<Self, InputError> {
+        let (time, event) = (sheet.need(&TIME)?, sheet.column(&EVENT));
+        let axis = |axis: &str| {
+            let names =
+                ["", "pos", "pos_", "position_", "player_"].map(|start| format!("{start}{axis}"));
+            sheet.column(&names.each_ref().map(String::as_str))
+        };
+        // A world in three dimensions is seen from above, or from the side if it has no depth.
+        let extent = |column: &usize| {
+            let values = || {
+                sheet
+                    .rows
+                    .iter()
+                    .filter_map(|row| number(row.text(*column)))
+            };
+            values().fold(f32::MIN, f32::max) - values().fold(f32::MAX, f32::min)
+        };
+        let down = [axis("z"), axis("y")]
+            .into_iter()
+            .flatten()
+            .max_by(|a, b| extent(a).total_cmp(&extent(b)));
+        let mut signals: Vec<(String, usize)> = Vec::new();
+        for (column, name) in sheet.names().map(signal::named).enumerate() {
+            let texts = sheet
+                .rows
+                .iter()
+                .map(|row| row.text(column))
+                .filter(|text| !text.is_empty());
+            let lead: isize = texts
+                .map(|text| if number(text).is_some() { 1 } else { -1 })
+                .sum();
+            let is_taken = [Some(time), event]
+                .iter()
+                .chain(&labels)
+                .any(|own| *own == Some(column));
+            if lead >= 0 && !is_taken && !name.is_empty() {
+                if signals.iter().any(|(other, _)| *other == name) {
+                    return Err(
+                        sheet.header_fault(column, format!("two columns are called {name:?}"))
+                    );
+                }
+                signals.push((name, column));
+            }
+        }
+        Ok(Self {
+            sheet,
+            time,
+            per_second: if sheet.column(&["time_ms", "ms"]) == Some(time) {
+                1000.0
+            } else {
+                1.0
+            },
+            place: [axis("x"), down],
+            event,
+            signals,
+        })
+    }
+
+    fn trace(&self, rows: &[&Row]) -> Result<Trace, InputError> {
+        let (sheet, mut trace) = (self.sheet, Trace::default());
+        let first = sheet.number(rows[0], self.time)? / self.per_second;
+        let (start, mut last) = (
+            if first.abs() > LATEST_START {
+                first
+            } else {
+                0.0
+            },
+            first,
+        );
+        for row in rows {
+            let time = sheet.number(row, self.time)? / self.per_second;
+            if time < std::mem::replace(&mut last, time) {
+                let must = "no less than in the row before; several plays in one file need a column `play`";
+                let message = format!(
+                    "time runs backwards: {}",
+                    sheet.wrong(row, self.time, must).message
+                );
+                return Err(sheet.fault(row, self.time, message));
+            }
+            trace.time.push((time - start) as f32);
+            let events = self
+                .event
+                .into_iter()
+                .flat_map(|column| row.text(column).split('+'));
+            events
+                .map(signal::named)
+                .filter(|name| !name.is_empty())
+                .for_each(|name| trace.note(&name));
+        }
+        for (name, column) in &self.signals {
+            trace.signals.insert(
+                name.clone(),
+                self.values(rows, *column, name != signal::ATTENTION)?,
+            );
+        }
+        let place = |column: Option<usize>| {
+            column.map_or(Ok(vec![f32::NAN; rows.len()]), |c| {
+                self.values(rows, c, true)
+            })
+        };
+        (trace.x, trace.y) = (place(self.place[0])?, place(self.place[1])?);
+        Ok(trace)
+    }
+
+    /// Where a signal `lasts`, an empty field keeps its value, and else is 0.
+    fn values(&self, rows: &[&Row], column: usize, lasts: bool) -> Result<Vec<f32>, InputError> {
+        let first = rows.iter().find_map(|row| number(row.text(column)));
+        let mut last = first.unwrap_or(0.0);
+        let value = |row: &&Row| {
+            last = match row.text(column) {
+                "" => {
+                    if lasts {
+                        last
+                    } else {
+                        0.0
+                    }
+                }
+                text => number(text).ok_or_else(|| self.sheet.wrong(row, column, "a number"))?,
+            };
+            Ok(last)
+        };
+        rows.iter().map(value).collect()
+    }
+}
+
+/// It may be infinite, or a truth.
+fn number(text: &str) -> Option<f32> {
+    let truth = || {
+        ["false", "true"]
+            .iter()
+            .position(|word| text.eq_ignore_ascii_case(word))
+    };
+    let number = text
+        .parse()
+        .or_else(|_| text.replace(',', ".").parse())
+        .ok();
+    number
+        .filter(|number: &f32| !number.is_nan())
+        .or_else(|| Some(truth()? as f32))
+}

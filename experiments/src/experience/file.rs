@@ -1,0 +1,130 @@
+//! An experience as users write it.
+
+use crate::{pad, personas};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use seta_agents::persona::Persona;
+use seta_envs::{InputError, from_toml, read_text};
+use seta_indicators::experience::{Experience, load, occ, secondary};
+use std::path::{Path, PathBuf};
+use toml::Table;
+
+const USUAL_PLAYS: u16 = 32;
+const MOST_PLAYS: u16 = 2000;
+
+/// Which modules read the traces, and how. Paths count from this file's folder.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct ExperienceFile {
+    /// How many plays to simulate. Default 32.
+    plays: Option<u16>,
+    /// Default: the ready character of the world, and for recorded traces none.
+    emotion: Option<occ::Character>,
+    /// Default: the ready events of the world.
+    load: Option<load::Load>,
+    secondary: secondary::Task,
+    /// Models from `seta pad`.
+    pad: Vec<PathBuf>,
+    /// Who plays dungeons: a file from `seta personas`. Default: the ready ones.
+    personas: Option<PathBuf>,
+}
+
+/// Where traces come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum World {
+    Platformer,
+    Dungeon,
+    Recorded,
+}
+
+/// An experience file with all that it names, or the lack of one.
+#[derive(Clone, Debug, Default)]
+pub struct Modules {
+    name: String,
+    own: Table,
+    folder: PathBuf,
+}
+
+impl World {
+    fn preset(self) -> &'static str {
+        match self {
+            Self::Platformer => include_str!("data/platformer.toml"),
+            Self::Dungeon => include_str!("data/dungeon.toml"),
+            Self::Recorded => "",
+        }
+    }
+}
+
+impl Modules {
+    /// A file, or `default`, `dungeon` or `platformer`.
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        let name = path.display().to_string();
+        let text = match name.to_lowercase().as_str() {
+            "default" => String::new(),
+            "dungeon" => World::Dungeon.preset().to_owned(),
+            "platformer" => World::Platformer.preset().to_owned(),
+            _ => read_text(path)?.1,
+        };
+        // Read as it is first, since only then does a fault have a place.
+        from_toml::<ExperienceFile>(&name, &text)?;
+        Ok(Self {
+            own: from_toml(&name, &text)?,
+            folder: path.parent().unwrap_or(path).to_owned(),
+            name,
+        })
+    }
+
+    /// The modules for a world, and who plays it if it is a dungeon. `change` may edit their settings.
+    pub fn ready(
+        &self,
+        world: World,
+        change: impl FnOnce(&mut toml::Value) -> Result<(), String>,
+    ) -> Result<(Experience, Vec<Persona>), InputError> {
+        let fault = |why: String| {
+            InputError::new(
+                if self.name.is_empty() {
+                    "the experience"
+                } else {
+                    &self.name
+                },
+                why,
+            )
+        };
+        let mut table: Table = from_toml("the ready experience", world.preset())?;
+        table.extend(self.own.clone());
+        let mut table = toml::Value::Table(table);
+        change(&mut table).map_err(fault)?;
+        let file =
+            ExperienceFile::deserialize(table).map_err(|why| fault(why.message().to_owned()))?;
+        let plays = file.plays.unwrap_or(USUAL_PLAYS);
+        if !(1..=MOST_PLAYS).contains(&plays) {
+            return Err(fault(format!("`plays` must be from 1 to {MOST_PLAYS}")));
+        }
+        let experience = Experience {
+            plays: plays.into(),
+            character: file.emotion,
+            models: file
+                .pad
+                .iter()
+                .map(|path| pad::read(&self.folder.join(path)))
+                .collect::<Result<_, _>>()?,
+            load: file.load.unwrap_or_default(),
+            secondary: file.secondary,
+            claims: Vec::new(),
+        };
+        experience
+            .character
+            .iter()
+            .try_for_each(occ::Character::check)
+            .map_err(fault)?;
+        experience
+            .load
+            .check()
+            .and(experience.secondary.check())
+            .map_err(fault)?;
+        let own = file
+            .personas
+            .map(|path| personas::read(&self.folder.join(path)));
+        Ok((experience, own.transpose()?.unwrap_or_else(Persona::usual)))
+    }
+}

@@ -1,0 +1,221 @@
+//! The experience of scenarios that are not ranked: recorded traces, dungeons and stories. That of a
+//! level is measured along with its difficulty.
+
+mod file;
+
+pub use file::{ExperienceFile, Modules, World};
+
+use rayon::prelude::*;
+use seta_agents::persona::Persona;
+use seta_core::formula::Claim;
+use seta_core::{Errors, Record, RunError, Status, Stream, Study, Subject};
+use seta_envs::dungeon::Dungeon;
+use seta_envs::platformer::{FileKind, Reader};
+use seta_envs::{InputError, sha256, story, traces};
+use seta_indicators::experience::{Experience, Play};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Scenario {
+    /// Files and folders of plays, taken together.
+    Traces(Vec<PathBuf>),
+    Dungeon(PathBuf),
+    Story(PathBuf),
+}
+
+/// All that a scenario's record depends on, beside its files.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    pub experience: Experience,
+    pub personas: Vec<Persona>,
+    /// Those of the personas.
+    pub errors: Errors,
+    pub seed: u64,
+}
+
+impl Scenario {
+    /// The scenarios of these kinds at a path, and what is left there of platformer levels. Tables
+    /// beside levels or maps are not taken for traces.
+    pub fn find(path: &Path) -> (Vec<Self>, Vec<PathBuf>) {
+        let (mut own, mut levels, mut has_traces) = (Vec::new(), Vec::new(), false);
+        let reader = Reader::default();
+        for file in traces::files_in(path).unwrap_or_default() {
+            if story::is_story(&file) {
+                own.push(Self::Story(file));
+            } else if Dungeon::is_map(&file) {
+                own.push(Self::Dungeon(file));
+            } else if reader.kind_of(&file) == FileKind::Level {
+                levels.push(file);
+            } else {
+                has_traces |= traces::is_trace(&file);
+            }
+        }
+        match (own.is_empty(), has_traces && levels.is_empty()) {
+            (true, true) => (vec![Self::Traces(vec![path.to_owned()])], levels),
+            (true, false) => (own, vec![path.to_owned()]),
+            (false, _) => (own, levels),
+        }
+    }
+
+    /// By the first few files of a folder, or of those that a pattern begins with.
+    pub fn seem_to_be_at(path: &Path) -> bool {
+        let (reader, folder) = (Reader::default(), path.ancestors().find(|own| own.exists()));
+        let is_pattern = path.to_string_lossy().contains(['*', '?']);
+        let files =
+            traces::files_in(folder.filter(|_| is_pattern).unwrap_or(path)).unwrap_or_default();
+        let is_own = |file: &PathBuf| story::is_story(file) || Dungeon::is_map(file);
+        let is_level = |file: &PathBuf| !is_own(file) && reader.kind_of(file) == FileKind::Level;
+        let first = || files.iter().take(8);
+        !first().any(is_level) && first().any(|file| is_own(file) || traces::is_trace(file))
+    }
+
+    pub fn world(&self) -> World {
+        match self {
+            Self::Dungeon(_) => World::Dungeon,
+            Self::Traces(_) | Self::Story(_) => World::Recorded,
+        }
+    }
+
+    pub fn paths(&self) -> &[PathBuf] {
+        match self {
+            Self::Traces(paths) => paths,
+            Self::Dungeon(path) | Self::Story(path) => std::slice::from_ref(path),
+        }
+    }
+
+    /// Of all its files.
+    pub fn sha256(&self) -> Result<String, InputError> {
+        let mut hashes = String::new();
+        for path in self.paths() {
+            for file in traces::files_in(path)?
+                .iter()
+                .filter(|file| *file == path || traces::is_trace(file))
+            {
+                let unread = |why| {
+                    InputError::new(
+                        &file.display().to_string(),
+                        format!("cannot be read: {why}"),
+                    )
+                };
+                hashes += &sha256(std::fs::read(file).map_err(unread)?);
+            }
+        }
+        Ok(sha256(hashes))
+    }
+
+    /// One that cannot be read or played is `invalid`.
+    pub fn record(&self, analysis: &Analysis) -> Record {
+        let path = match self.paths() {
+            [one] => one.display().to_string(),
+            many => format!("{} files", many.len()),
+        };
+        let record = self.measure(analysis).unwrap_or_else(|why| Record {
+            notes: vec![why.0],
+            ..Record::default()
+        });
+        Record {
+            name: path.clone(),
+            path,
+            ..record
+        }
+    }
+
+    fn measure(&self, analysis: &Analysis) -> Result<Record, RunError> {
+        let unread = |why: InputError| RunError(why.to_string());
+        let (mut plays, status, picture): (Vec<_>, _, _) = match self {
+            Self::Story(path) => return story::record(path).map_err(unread),
+            Self::Traces(paths) => {
+                let play = |traces::Recorded { name, trace, .. }| Play { name, trace };
+                (
+                    traces::read(paths)
+                        .map_err(unread)?
+                        .into_iter()
+                        .map(play)
+                        .collect(),
+                    Status::Recorded,
+                    None,
+                )
+            }
+            Self::Dungeon(path) => {
+                let dungeon = Dungeon::read(path).map_err(unread)?;
+                let plays = analysis.play(&dungeon)?;
+                let is_solved = plays.iter().any(|play| play.trace.succeeded());
+                (
+                    plays,
+                    if is_solved {
+                        Status::Solved
+                    } else {
+                        Status::Unknown
+                    },
+                    Some(dungeon.picture()),
+                )
+            }
+        };
+        let found = analysis.experience.read(&mut plays, picture.as_ref())?;
+        Ok(Record {
+            sha256: self.sha256().map_err(unread)?,
+            status,
+            notes: found.notes,
+            picture: picture.or(found.picture),
+            readings: found.readings,
+            ..Record::default()
+        })
+    }
+}
+
+impl Analysis {
+    pub fn new(
+        (mut experience, personas): (Experience, Vec<Persona>),
+        claims: impl IntoIterator<Item = Claim>,
+        seed: u64,
+    ) -> Self {
+        claims.into_iter().for_each(|claim| experience.claim(claim));
+        Self {
+            experience,
+            personas,
+            errors: Errors::NONE,
+            seed,
+        }
+    }
+
+    /// The personas in turn.
+    fn play(&self, dungeon: &Dungeon) -> Result<Vec<Play>, RunError> {
+        let play = |number: usize| {
+            let persona = &self.personas[number % self.personas.len()];
+            let stream = Stream::new(self.seed)
+                .purpose("experience")
+                .number(number as u64);
+            Ok(Play {
+                name: format!("play {} ({})", number + 1, persona.name),
+                trace: persona.play(dungeon, self.errors, stream)?,
+            })
+        };
+        (0..self.experience.plays)
+            .into_par_iter()
+            .map(play)
+            .collect()
+    }
+}
+
+/// A study of scenarios, in their order.
+pub fn study(scenarios: &[(Scenario, Analysis)]) -> Study {
+    let records = scenarios
+        .par_iter()
+        .map(|(scenario, analysis)| scenario.record(analysis));
+    let mut records: Vec<_> = records.collect();
+    crate::rank::name(&mut records);
+    let described = scenarios
+        .iter()
+        .map(|(_, own)| serde_json::json!(own.experience));
+    let mut described: Vec<_> = described.collect();
+    described.dedup();
+    Study {
+        subject: Subject::Scenarios,
+        seed: scenarios.first().map_or(0, |(_, analysis)| analysis.seed),
+        settings: serde_json::json!({ "experience": described }).to_string(),
+        versions: [("seta".into(), env!("CARGO_PKG_VERSION").into())].into(),
+        device: crate::Device::Cpu.name(),
+        records,
+        ..Study::default()
+    }
+}
