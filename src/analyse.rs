@@ -6,7 +6,7 @@ use clap::Args;
 use miette::{IntoDiagnostic, Result, bail};
 use serde_json::json;
 use seta_core::{Condition, Goal, Reading, Record, Rule, Status};
-use seta_experiments::experience::{Analysis, Modules, Scenario, study};
+use seta_experiments::experience::{Modules, Scenario, study};
 use seta_reports::Table;
 use std::path::PathBuf;
 
@@ -30,21 +30,34 @@ impl Analyse {
     pub fn run(self, common: &Common) -> Result<u8> {
         let modules = Modules::read(&self.experience).into_diagnostic()?;
         let ready = |scenario: Scenario| {
-            let ready = modules.ready(scenario.world(), |_| Ok(())).into_diagnostic()?;
+            let ready = modules
+                .ready(scenario.world(), |_| Ok(()))
+                .into_diagnostic()?;
             let claims = self.goal.iter().filter_map(Condition::claim).cloned();
-            Ok((scenario, Analysis::new(ready, claims, common.seed)))
+            Ok((scenario, ready.with(claims, common.seed)))
         };
-        let scenarios: Vec<_> = self.scenarios()?.into_iter().map(ready).collect::<Result<_>>()?;
+        let scenarios: Vec<_> = self
+            .scenarios()?
+            .into_iter()
+            .map(ready)
+            .collect::<Result<_>>()?;
         output::check_writable(common.out())?;
         let study = study(&scenarios);
         let code = output::tell_notes(&study.records);
-        let valid: Vec<_> = study.records.iter().filter(|own| own.status != Status::Invalid).collect();
+        let valid: Vec<_> = study
+            .records
+            .iter()
+            .filter(|own| own.status != Status::Invalid)
+            .collect();
         if valid.is_empty() {
             return Ok(code);
         }
 
         let (mut goals, mut rows) = (Vec::new(), Vec::new());
-        for (record, goal) in valid.iter().flat_map(|record| self.goal.iter().map(move |goal| (record, goal))) {
+        for (record, goal) in valid
+            .iter()
+            .flat_map(|record| self.goal.iter().map(move |goal| (record, goal)))
+        {
             let verdict = goal.judge(record, None);
             goals.push(json!({
                 "goal": goal.text,
@@ -55,7 +68,12 @@ impl Analyse {
                 "evidence": verdict.evidence,
             }));
             let result = if verdict.passed { "pass" } else { "FAIL" };
-            rows.push(vec![record.name.clone(), goal.text.clone(), result.to_owned(), verdict.evidence]);
+            rows.push(vec![
+                record.name.clone(),
+                goal.text.clone(),
+                result.to_owned(),
+                verdict.evidence,
+            ]);
         }
         let has_failed = goals.iter().any(|goal| goal["passed"] == false);
         let mut document = seta_reports::json(&study);
@@ -64,9 +82,20 @@ impl Analyse {
             output::write_study(&study, folder)?;
             output::write(&folder.join("results.json"), format!("{document:#}\n"))
         });
-        let tables = [seta_reports::table(&study), Table::new(&["Scenario", "Goal", "Result", "Evidence"], rows)];
-        let tables = tables.into_iter().filter(|table| !table.rows.is_empty()).map(output::laid_out);
-        output::conclude(document, &tables.collect::<Vec<_>>().join("\n"), saved.as_deref().ok(), common)?;
+        let tables = [
+            seta_reports::table(&study),
+            Table::new(&["Scenario", "Goal", "Result", "Evidence"], rows),
+        ];
+        let tables = tables
+            .into_iter()
+            .filter(|table| !table.rows.is_empty())
+            .map(output::laid_out);
+        output::conclude(
+            document,
+            &tables.collect::<Vec<_>>().join("\n"),
+            saved.as_deref().ok(),
+            common,
+        )?;
         saved.map(|_| code.max(if has_failed { GOAL_FAILED } else { 0 }))
     }
 
@@ -75,12 +104,21 @@ impl Analyse {
         let (mut scenarios, mut traces) = (Vec::new(), Vec::new());
         for path in &self.paths {
             match Scenario::find(path).0 {
-                found if matches!(found[..], [] | [Scenario::Traces(_)]) => traces.push(path.clone()),
+                found if matches!(found[..], [] | [Scenario::Traces(_)]) => {
+                    traces.push(path.clone())
+                }
                 found => scenarios.extend(found),
             }
         }
-        if let Some(goal) = self.goal.iter().find(|goal| matches!(goal.rule, Rule::Changes(..))) {
-            bail!("{} compares scenarios; put it in a suite for `seta test`", goal.text);
+        if let Some(goal) = self
+            .goal
+            .iter()
+            .find(|goal| matches!(goal.rule, Rule::Changes(..)))
+        {
+            bail!(
+                "{} compares scenarios; put it in a suite for `seta test`",
+                goal.text
+            );
         }
         scenarios.extend((!traces.is_empty()).then_some(Scenario::Traces(traces)));
         Ok(scenarios)

@@ -8,7 +8,7 @@ use clap::Args;
 use miette::{IntoDiagnostic, Result, bail, miette};
 use serde_json::json;
 use seta_agents::platformer::Reach;
-use seta_core::{Condition, Goal, Rule};
+use seta_core::{Condition, Goal, Rule, Subject};
 use seta_envs::platformer::{Legend, Reader, Recipe, Setup, write_tmx};
 use seta_experiments::calibrate;
 use seta_experiments::generate::{Generated, Order, Parameter, Source, difference};
@@ -61,7 +61,7 @@ pub struct Generate {
     #[command(flatten)]
     sampling: Sampling,
 
-    /// Your own generator, which prints a text level; {seed} in it is a number for its luck
+    /// Your own generator, which prints a text level, a dungeon or a story in Twee; {seed} in it is a number for its luck
     #[arg(last = true)]
     command: Vec<String>,
 }
@@ -75,19 +75,19 @@ impl Generate {
         settings
             .calibrate(calibration.into_diagnostic()?)
             .into_diagnostic()?;
-        needs::provide(
-            &mut settings,
-            &goals[0].iter().collect::<Vec<_>>(),
-            [],
-        )
-        .map_err(|why| miette!("{why}"))?;
-        let order = Order {
+        let mut order = Order {
             source: self.source(&setup)?,
             goals,
             tries: self.tries as usize,
             setup: &setup,
-            settings: &settings,
+            settings,
+            modules: self.sampling.modules()?.unwrap_or_default(),
         };
+        let is_for_levels = order.is_for_levels().into_diagnostic()?;
+        if is_for_levels {
+            let goals: Vec<_> = order.goals[0].iter().collect();
+            needs::provide(&mut order.settings, &goals, []).map_err(|why| miette!("{why}"))?;
+        }
         output::check_writable(common.out())?;
         let bar = output::progress_bar(order.goals.len(), "{pos}/{len} levels")?;
         let made = order.fill(&device, || bar.inc(1));
@@ -102,7 +102,7 @@ impl Generate {
             )
         };
         for ((number, one), goals) in (1..).zip(&mut made).zip(&order.goals) {
-            let [text, tiled] = [("text", "txt"), ("tiled", "tmx")]
+            let [text, tiled] = [("text", one.level.made.ending()), ("tiled", "tmx")]
                 .map(|(folder, ending)| format!("{folder}/{}.{ending}", name(number)));
             one.record.path.clone_from(&text);
             let evidence: Vec<_> = goals
@@ -122,24 +122,27 @@ impl Generate {
                 one.tries.to_string(),
             ]);
             levels.push(json!({
-                "text": text, "tiled": tiled, "goals": goals, "met": one.met, "evidence": evidence, "tries": one.tries,
+                "text": text, "tiled": is_for_levels.then_some(tiled), "goals": goals, "met": one.met, "evidence": evidence, "tries": one.tries,
                 "difficulty": difficulty.map(|own| own.least()), "interval": difficulty.map(|own| [own.low, own.high]),
                 "command": one.level.command,
             }));
-            let figure =
-                Figure::of_level(&one.level.stage.picture()).map_err(|error| miette!("{error}"))?;
+            let figure = one
+                .level
+                .made
+                .picture()
+                .map(|own| Figure::of_level(&own))
+                .transpose();
             sections.push(Section {
                 heading: name(number),
                 sentences: evidence,
-                figures: vec![figure],
+                figures: Vec::from_iter(figure.map_err(|error| miette!("{error}"))?),
                 ..Section::default()
             });
         }
-        let pictures: Vec<_> = made.iter().map(|one| one.level.stage.picture()).collect();
-        let pairs = pictures.iter().enumerate().flat_map(|(index, one)| {
-            pictures[..index]
+        let pairs = made.iter().enumerate().flat_map(|(index, one)| {
+            made[..index]
                 .iter()
-                .map(move |other| difference(one, other))
+                .map(|other| difference(&one.level, &other.level))
         });
         let (least, met) = (
             pairs.reduce(f64::min),
@@ -185,7 +188,10 @@ impl Generate {
             .iter()
             .map(|one| (one.record.clone(), Some(0)))
             .collect();
-        let mut study = Ranking::of(records, &reader, &settings, &device).study;
+        let mut study = Ranking::of(records, &reader, &order.settings, &device).study;
+        if !is_for_levels {
+            study.subject = Subject::Scenarios;
+        }
         study.steps = steps;
         let legend = &setup
             .text
@@ -258,11 +264,17 @@ fn write_level(
     name: &str,
     folder: &Path,
 ) -> Result<()> {
-    output::write(&folder.join(format!("text/{name}.txt")), &level.text)?;
+    output::write(
+        &folder.join(format!("text/{name}.{}", level.made.ending())),
+        &level.text,
+    )?;
+    let Some(stage) = level.made.stage() else {
+        return Ok(());
+    };
     // A physics that leaves the size of a tile to the map then gives the map the same numbers.
-    let side = level.stage.physics().tile().round().clamp(8.0, 512.0) as u32;
+    let side = stage.physics().tile().round().clamp(8.0, 512.0) as u32;
     let image = format!("{name}-tiles.png");
-    let (map, tiles) = write_tmx(&level.text, legend, &level.stage, &image, side);
+    let (map, tiles) = write_tmx(&level.text, legend, stage, &image, side);
     output::write(&folder.join(format!("tiled/{name}.tmx")), map)?;
     let png = Canvas::of(&tiles, side)
         .png()

@@ -184,6 +184,14 @@ pub struct Sampling {
 }
 
 impl Sampling {
+    pub fn modules(&self) -> Result<Option<Modules>> {
+        self.experience
+            .as_deref()
+            .map(Modules::read)
+            .transpose()
+            .into_diagnostic()
+    }
+
     pub fn settings(&self, common: &Common) -> Result<Settings> {
         let mut settings = Settings {
             seed: common.seed,
@@ -194,8 +202,8 @@ impl Sampling {
         settings
             .sample(self.precision, self.episodes)
             .map_err(|error| miette!("--{error}"))?;
-        if let Some(name) = &self.experience {
-            Modules::read(name).and_then(|modules| settings.feel(&modules)).into_diagnostic()?;
+        if let Some(modules) = self.modules()? {
+            settings.feel(&modules).into_diagnostic()?;
         }
         Ok(settings)
     }

@@ -67,7 +67,7 @@ fn race(logs: &[Vec<u8>], python: &str) -> [f64; 2] {
 }
 
 fn peer(python: &str, strings: &Path) -> Value {
-    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/personas/peer.py");
+    let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/personas/with_rapidfuzz.py");
     let mut command = Command::new(python);
     command.arg(script).arg(strings).stderr(Stdio::inherit());
     command.envs([("OMP_NUM_THREADS", "1"), ("OPENBLAS_NUM_THREADS", "1")]);

@@ -73,7 +73,7 @@ fn compare(name: &str, examples: &[Example], growth: Growth, scratch: &Path) {
     let peer = Command::new(std::env::var_os("PYTHON").unwrap_or("python3".into()))
         .arg(concat!(
             env!("CARGO_MANIFEST_DIR"),
-            "/benches/predictors/peer.py"
+            "/benches/predictors/with_sklearn.py"
         ))
         .arg(file)
         .args([train.len(), growth.trees, growth.leaf].map(|count| count.to_string()))

@@ -20,7 +20,12 @@ if TYPE_CHECKING:
 Row: TypeAlias = dict[str, Any]
 
 # The key of the records in the JSON, and the label of the numbered folder.
-LABELS = {"levels": "rank", "patrols": "patrol", "environments": "robustness", "scenarios": "analyse"}
+LABELS = {
+    "levels": "rank",
+    "patrols": "patrol",
+    "environments": "robustness",
+    "scenarios": "analyse",
+}
 MOST_ROWS_SHOWN = 60
 
 

@@ -81,10 +81,10 @@ fn scenario(record: &Record, scalars: &[&str]) -> Json {
         let cells = match value {
             Value::HeatMap(map) => map.cells.iter().map(hotspot).collect(),
             Value::Field(field) => {
-                let known = (0..).zip(&field.values).filter(|(_, value)| !value.is_nan());
-                let cell = |(place, &value): (u32, &f32)| {
-                    json!({ "x": place % field.width, "y": place / field.width, "value": site::widened(value) })
-                };
+                let known = (0..)
+                    .zip(&field.values)
+                    .filter(|(_, value)| !value.is_nan());
+                let cell = |(place, &value): (u32, &f32)| json!({ "x": place % field.width, "y": place / field.width, "value": site::widened(value) });
                 known.map(cell).collect()
             }
             _ => continue,

@@ -31,11 +31,23 @@ pub fn table(study: &Study) -> Table {
 fn scenarios(study: &Study) -> Table {
     const MOST: usize = 5;
     let records = || study.records.iter().take(MOST);
-    let names: Vec<_> = records().map(|record| format::shortened(&record.name, 24)).collect();
-    let header: Vec<_> = ["Reading"].into_iter().chain(names.iter().map(String::as_str)).collect();
+    let names: Vec<_> = records()
+        .map(|record| format::shortened(&record.name, 24))
+        .collect();
+    let header: Vec<_> = ["Reading"]
+        .into_iter()
+        .chain(names.iter().map(String::as_str))
+        .collect();
     let row = |(reading, _): (&Reading, _)| {
-        let cell = |record| readings::scalar(record, &reading.name).map(format::estimate).unwrap_or_default();
-        [reading.name.clone()].into_iter().chain(records().map(cell)).collect()
+        let cell = |record| {
+            readings::scalar(record, &reading.name)
+                .map(format::estimate)
+                .unwrap_or_default()
+        };
+        [reading.name.clone()]
+            .into_iter()
+            .chain(records().map(cell))
+            .collect()
     };
     Table::new(&header, readings::scalars(study).into_iter().map(row))
 }

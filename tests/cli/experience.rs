@@ -309,3 +309,35 @@ fn suites_sweeps_and_rankings_take_every_kind_of_scenario() {
             && ranked["levels"][1]["emotion"]["fear"].as_f64() > Some(0.0)
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn levels_dungeons_and_stories_are_generated_toward_their_readings() {
+    let story = "echo ':: Start'; for n in $(seq $1); do echo \"[[End $n]]\"; done\n\
+                 for n in $(seq $1); do printf ':: End %s\\nOver.\\n' $n; done";
+    let dungeon = format!(
+        "[ $1 = 1 ] && cat {EXAMPLES}/dungeons/much-fire.txt || cat {EXAMPLES}/dungeons/little-fire.txt"
+    );
+    let level =
+        "printf -- '-\\n-\\n-\\n-\\n-\\n-M\\nXXXXXX'; [ $1 = 1 ] && printf -- '---'; echo XXXXXX";
+    let desk = Desk::with(&[
+        ("story.sh", story),
+        ("dungeon.sh", &dungeon),
+        ("level.sh", level),
+    ]);
+    for (script, goal, range, expected) in [
+        ("story", "paths=5", "1..9", "5"),
+        ("dungeon", "Valid(F)", "0..1", "1"),
+        ("level", "Valid(F)", "0..1", "1"),
+    ] {
+        let found = desk.json(
+            &format!(
+                "generate --count 1 --goal {goal} --parameter n={range} -- sh {script}.sh {{n}}"
+            ),
+            0,
+        );
+        assert_eq!(found["levels"][0]["command"][2], expected, "{found}");
+    }
+    fs::write(desk.path("goals.toml"), "[[test]]\nscenarios = ['results/generate-001/text']\ngoals = ['paths = 5 +- 0', 'dead_ends < 1']").unwrap();
+    desk.json("test goals.toml", 0);
+}

@@ -201,6 +201,20 @@ fn a_video_and_its_inputs_become_features_a_model_and_risks() {
     let [from_video, from_table] = ["pan.mp4 --inputs log.csv", table]
         .map(|source| desk.json(&format!("{predict} {source}"), 0));
     assert_eq!(from_video["minutes"], from_table["minutes"]);
+    std::fs::copy(desk.path("log.csv"), desk.path("pan.csv")).unwrap();
+    std::fs::write(
+        desk.path("e.toml"),
+        format!("sickness = {:?}", model_of(&trained)),
+    )
+    .unwrap();
+    let analysed = desk.json(
+        "analyse pan.mp4 --experience e.toml --goal peak_sickness>0",
+        0,
+    );
+    assert_eq!(
+        analysed["scenarios"][0]["peak_sickness"],
+        from_video["minutes"][0]["risk"]
+    );
     assert!(number(&from_video, "/minutes/0/risk") > number(&from_video, "/minutes/1/risk"));
     for (arguments, words) in [
         (

@@ -33,7 +33,11 @@ def answer(seta, *arguments, out, status=0):
         ("project", [GAME / "seta.toml"], "physics.jump.hight = 3"),
         ("physics", list(DATA.glob("physics*")), "jump.height = 'high'"),
         ("legend", [*DATA.glob("legend*"), GAME / "legend.toml"], "x = 3"),
-        ("experience", list(ROOT.glob("experiments/src/experience/data/*")), "play = 3"),
+        (
+            "experience",
+            list(ROOT.glob("experiments/src/experience/data/*")),
+            "play = 3",
+        ),
         ("sweep", list(ROOT.glob("examples/sweeps/*")), "[gird]"),
         ("suite", [GAME / "goals.toml"], "[[test]]\nname = 'no goals'"),
         (

@@ -207,7 +207,10 @@ impl Stage {
             progress = progress.max(state[at::PROGRESS]);
             trace.set("height", tiles(state[at::HEIGHT]));
             trace.set("coins", state[at::COINS] as f32);
-            trace.set("progress", (progress as f32 / self.finish.max(1) as f32).min(1.0));
+            trace.set(
+                "progress",
+                (progress as f32 / self.finish.max(1) as f32).min(1.0),
+            );
             trace.set("enemy_distance", self.enemy_distance(state));
             trace.set("over_pit", f32::from(self.is_over_pit(state)));
             for (look, [x, y]) in self.actors(state) {
@@ -241,15 +244,24 @@ impl Stage {
 
     /// In tiles; infinite if none is out.
     fn enemy_distance(&self, state: &[i32]) -> f32 {
-        let is_enemy = |own: &Sprite| kind_of(self.words(), &self.rules, own.kind).role == role::ENEMY;
+        let is_enemy =
+            |own: &Sprite| kind_of(self.words(), &self.rules, own.kind).role == role::ENEMY;
         let distance = |own: Sprite| tiles(own.x - state[at::X]).hypot(tiles(own.y - state[at::Y]));
-        self.sprites(state).filter(is_enemy).map(distance).fold(f32::INFINITY, f32::min)
+        self.sprites(state)
+            .filter(is_enemy)
+            .map(distance)
+            .fold(f32::INFINITY, f32::min)
     }
 
     /// Whether it is in the air, with nothing below but the level's end or what harms.
     fn is_over_pit(&self, state: &[i32]) -> bool {
-        let [x, y] = self.place(state[at::X] >> TILE_BITS, state[at::Y]).map(|n| n as usize);
+        let [x, y] = self
+            .place(state[at::X] >> TILE_BITS, state[at::Y])
+            .map(|n| n as usize);
         let mut below = (y..self.rules.rows as usize).map(|y| self.level.tile(x, y));
-        state[at::GROUND] == 0 && below.find(|tile| tile.holds() || tile.harms()).is_none_or(|tile| tile.harms())
+        state[at::GROUND] == 0
+            && below
+                .find(|tile| tile.holds() || tile.harms())
+                .is_none_or(|tile| tile.harms())
     }
 }

@@ -1,9 +1,11 @@
 //! An experience as users write it.
 
-use crate::{pad, personas};
+use super::Analysis;
+use crate::{pad, personas, sickness};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use seta_agents::persona::Persona;
+use seta_core::Errors;
 use seta_envs::{InputError, from_toml, read_text};
 use seta_indicators::experience::{Experience, load, occ, secondary};
 use std::path::{Path, PathBuf};
@@ -27,6 +29,8 @@ pub struct ExperienceFile {
     pad: Vec<PathBuf>,
     /// Who plays dungeons: a file from `seta personas`. Default: the ready ones.
     personas: Option<PathBuf>,
+    /// For videos: a model from `seta sickness train`.
+    sickness: Option<PathBuf>,
 }
 
 /// Where traces come from.
@@ -74,12 +78,12 @@ impl Modules {
         })
     }
 
-    /// The modules for a world, and who plays it if it is a dungeon. `change` may edit their settings.
+    /// The modules for a world, as yet without claims or a seed. `change` may edit their settings.
     pub fn ready(
         &self,
         world: World,
         change: impl FnOnce(&mut toml::Value) -> Result<(), String>,
-    ) -> Result<(Experience, Vec<Persona>), InputError> {
+    ) -> Result<Analysis, InputError> {
         let fault = |why: String| {
             InputError::new(
                 if self.name.is_empty() {
@@ -125,6 +129,15 @@ impl Modules {
         let own = file
             .personas
             .map(|path| personas::read(&self.folder.join(path)));
-        Ok((experience, own.transpose()?.unwrap_or_else(Persona::usual)))
+        let sickness = file
+            .sickness
+            .map(|path| sickness::read(&self.folder.join(path)));
+        Ok(Analysis {
+            experience,
+            personas: own.transpose()?.unwrap_or_else(Persona::usual),
+            sickness: sickness.transpose()?,
+            errors: Errors::NONE,
+            seed: 0,
+        })
     }
 }

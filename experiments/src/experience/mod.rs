@@ -1,7 +1,9 @@
-//! The experience of scenarios that are not ranked: recorded traces, dungeons and stories. That of a
+//! The experience of scenarios that are not ranked: recorded traces, dungeons, stories and
+//! videos. That of a
 //! level is measured along with its difficulty.
 
 mod file;
+mod video;
 
 pub use file::{ExperienceFile, Modules, World};
 
@@ -13,6 +15,8 @@ use seta_envs::dungeon::Dungeon;
 use seta_envs::platformer::{FileKind, Reader};
 use seta_envs::{InputError, sha256, story, traces};
 use seta_indicators::experience::{Experience, Play};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +25,7 @@ pub enum Scenario {
     Traces(Vec<PathBuf>),
     Dungeon(PathBuf),
     Story(PathBuf),
+    Video(PathBuf),
 }
 
 /// All that a scenario's record depends on, beside its files.
@@ -28,6 +33,7 @@ pub enum Scenario {
 pub struct Analysis {
     pub experience: Experience,
     pub personas: Vec<Persona>,
+    pub sickness: Option<seta_indicators::sickness::Model>,
     /// Those of the personas.
     pub errors: Errors,
     pub seed: u64,
@@ -40,15 +46,20 @@ impl Scenario {
         let (mut own, mut levels, mut has_traces) = (Vec::new(), Vec::new(), false);
         let reader = Reader::default();
         for file in traces::files_in(path).unwrap_or_default() {
-            if story::is_story(&file) {
-                own.push(Self::Story(file));
-            } else if Dungeon::is_map(&file) {
-                own.push(Self::Dungeon(file));
+            if let Some(scenario) = Self::of_file(&file) {
+                own.push(scenario);
             } else if reader.kind_of(&file) == FileKind::Level {
                 levels.push(file);
             } else {
                 has_traces |= traces::is_trace(&file);
             }
+        }
+        // One story may be in several files.
+        if own.len() > 1
+            && own.iter().all(|own| matches!(own, Self::Story(_)))
+            && story::is_story(path)
+        {
+            own = vec![Self::Story(path.to_owned())];
         }
         match (own.is_empty(), has_traces && levels.is_empty()) {
             (true, true) => (vec![Self::Traces(vec![path.to_owned()])], levels),
@@ -57,13 +68,24 @@ impl Scenario {
         }
     }
 
+    /// For a file that is a scenario by itself.
+    pub fn of_file(file: &Path) -> Option<Self> {
+        let kind = match file {
+            _ if video::is_one(file) => Self::Video,
+            _ if story::is_story(file) => Self::Story,
+            _ if Dungeon::is_map(file) => Self::Dungeon,
+            _ => return None,
+        };
+        Some(kind(file.to_owned()))
+    }
+
     /// By the first few files of a folder, or of those that a pattern begins with.
     pub fn seem_to_be_at(path: &Path) -> bool {
         let (reader, folder) = (Reader::default(), path.ancestors().find(|own| own.exists()));
         let is_pattern = path.to_string_lossy().contains(['*', '?']);
         let files =
             traces::files_in(folder.filter(|_| is_pattern).unwrap_or(path)).unwrap_or_default();
-        let is_own = |file: &PathBuf| story::is_story(file) || Dungeon::is_map(file);
+        let is_own = |file: &PathBuf| Self::of_file(file).is_some();
         let is_level = |file: &PathBuf| !is_own(file) && reader.kind_of(file) == FileKind::Level;
         let first = || files.iter().take(8);
         !first().any(is_level) && first().any(|file| is_own(file) || traces::is_trace(file))
@@ -72,35 +94,52 @@ impl Scenario {
     pub fn world(&self) -> World {
         match self {
             Self::Dungeon(_) => World::Dungeon,
-            Self::Traces(_) | Self::Story(_) => World::Recorded,
+            Self::Traces(_) | Self::Story(_) | Self::Video(_) => World::Recorded,
         }
     }
 
     pub fn paths(&self) -> &[PathBuf] {
         match self {
             Self::Traces(paths) => paths,
-            Self::Dungeon(path) | Self::Story(path) => std::slice::from_ref(path),
+            Self::Dungeon(path) | Self::Story(path) | Self::Video(path) => {
+                std::slice::from_ref(path)
+            }
         }
     }
 
     /// Of all its files.
     pub fn sha256(&self) -> Result<String, InputError> {
-        let mut hashes = String::new();
+        let mut files = Vec::new();
         for path in self.paths() {
-            for file in traces::files_in(path)?
-                .iter()
-                .filter(|file| *file == path || traces::is_trace(file))
-            {
-                let unread = |why| {
-                    InputError::new(
-                        &file.display().to_string(),
-                        format!("cannot be read: {why}"),
-                    )
-                };
-                hashes += &sha256(std::fs::read(file).map_err(unread)?);
-            }
+            let is_read =
+                |file: &PathBuf| file == path || traces::is_trace(file) || story::is_story(file);
+            files.extend(traces::files_in(path)?.into_iter().filter(is_read));
+            files.extend(video::log_of(path).filter(|_| matches!(self, Self::Video(_))));
         }
-        Ok(sha256(hashes))
+        let hash = |file: &PathBuf| {
+            let unread = |why| {
+                InputError::new(
+                    &file.display().to_string(),
+                    format!("cannot be read: {why}"),
+                )
+            };
+            // A video may not fit in memory.
+            let (mut opened, mut hashes) = (File::open(file).map_err(unread)?, String::new());
+            let mut piece = Vec::new();
+            while opened
+                .by_ref()
+                .take(1 << 24)
+                .read_to_end(&mut piece)
+                .map_err(unread)?
+                > 0
+            {
+                hashes += &sha256(std::mem::take(&mut piece));
+            }
+            Ok(hashes + " ")
+        };
+        Ok(sha256(
+            files.iter().map(hash).collect::<Result<String, _>>()?,
+        ))
     }
 
     /// One that cannot be read or played is `invalid`.
@@ -124,6 +163,14 @@ impl Scenario {
         let unread = |why: InputError| RunError(why.to_string());
         let (mut plays, status, picture): (Vec<_>, _, _) = match self {
             Self::Story(path) => return story::record(path).map_err(unread),
+            Self::Video(path) => {
+                return Ok(Record {
+                    sha256: self.sha256().map_err(unread)?,
+                    status: Status::Recorded,
+                    readings: video::readings(path, analysis.sickness.as_ref())?,
+                    ..Record::default()
+                });
+            }
             Self::Traces(paths) => {
                 let play = |traces::Recorded { name, trace, .. }| Play { name, trace };
                 (
@@ -164,18 +211,11 @@ impl Scenario {
 }
 
 impl Analysis {
-    pub fn new(
-        (mut experience, personas): (Experience, Vec<Persona>),
-        claims: impl IntoIterator<Item = Claim>,
-        seed: u64,
-    ) -> Self {
-        claims.into_iter().for_each(|claim| experience.claim(claim));
-        Self {
-            experience,
-            personas,
-            errors: Errors::NONE,
-            seed,
-        }
+    pub fn with(mut self, claims: impl IntoIterator<Item = Claim>, seed: u64) -> Self {
+        claims
+            .into_iter()
+            .for_each(|claim| self.experience.claim(claim));
+        Self { seed, ..self }
     }
 
     /// The personas in turn.

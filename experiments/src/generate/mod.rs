@@ -5,16 +5,19 @@
 //! once more, on luck that had no part in choosing it.
 
 mod lineage;
+mod made;
 mod source;
 
+pub use made::Made;
 pub use source::{Parameter, Source};
 
 use crate::Device;
+use crate::experience::Modules;
 use crate::rank::{self, BY_HEART, DIES_IDLE, Entry, Measured, Settings};
 use lineage::Lineage;
 use rayon::prelude::*;
 use seta_core::{Condition, Goal, Picture, Record, RunError, Stream};
-use seta_envs::platformer::{Setup, Stage};
+use seta_envs::platformer::Setup;
 use seta_envs::sha256;
 use seta_indicators::Curves;
 
@@ -34,7 +37,9 @@ pub struct Order<'a> {
     pub tries: usize,
     pub setup: &'a Setup,
     /// They measure the goals' readings.
-    pub settings: &'a Settings,
+    pub settings: Settings,
+    /// For dungeons and stories.
+    pub modules: Modules,
 }
 
 #[derive(Clone)]
@@ -43,7 +48,7 @@ pub struct Candidate {
     pub text: String,
     /// The user's command that prints it.
     pub command: Vec<String>,
-    pub stage: Stage,
+    pub made: Made,
 }
 
 pub struct Generated {
@@ -63,6 +68,15 @@ struct Slot {
 }
 
 impl Order<'_> {
+    /// Whether its source makes platformer levels, by one of them.
+    pub fn is_for_levels(&self) -> Result<bool, RunError> {
+        Ok(self
+            .candidate(vec![0.5; self.source.genes()])?
+            .made
+            .stage()
+            .is_some())
+    }
+
     /// Gives the levels and the steps simulated. `progress` is called as each level is settled.
     pub fn fill(
         &self,
@@ -98,7 +112,7 @@ impl Order<'_> {
                     fine,
                     stream.purpose("looks").number(round).number(fine.into()),
                 );
-                let measured = measure(
+                let measured = self.measure(
                     hopeful.iter().map(|(_, level)| level),
                     &settings,
                     device,
@@ -112,7 +126,7 @@ impl Order<'_> {
                     slot.lineage.learn(&level.genes, miss);
                     let is_new = kept
                         .iter()
-                        .all(|other| difference(&level.stage.picture(), other) >= LEAST_DIFFERENCE);
+                        .all(|other| difference(level, other) >= LEAST_DIFFERENCE);
                     slot.done = fine && passed && sure && is_new;
                     if slot.done
                         || slot.best.as_ref().is_none_or(|(best, least)| {
@@ -122,7 +136,7 @@ impl Order<'_> {
                         slot.best = Some((level.clone(), miss));
                     }
                     if slot.done {
-                        kept.push(level.stage.picture());
+                        kept.push(level.clone());
                         progress();
                     } else if passed && !is_new {
                         slot.lineage.forget();
@@ -138,7 +152,7 @@ impl Order<'_> {
             .collect();
         let mut last = self.looking(true, stream);
         last.seed = self.settings.seed;
-        let records = measure(
+        let records = self.measure(
             levels.iter().map(|(level, _)| level),
             &last,
             device,
@@ -169,15 +183,11 @@ impl Order<'_> {
         } else {
             format!("the output of `{}`", command.join(" "))
         };
-        let stage = self
-            .setup
-            .parse(&name, &text)
-            .map_err(|error| RunError(error.to_string()))?;
         Ok(Candidate {
+            made: Made::of(&name, &text, self.setup, !command.is_empty())?,
             genes,
             text,
             command,
-            stage,
         })
     }
 
@@ -214,27 +224,54 @@ impl Order<'_> {
             verdicts.iter().all(|verdict| verdict.sure),
         )
     }
-}
 
-fn measure<'a>(
-    levels: impl Iterator<Item = &'a Candidate>,
-    settings: &Settings,
-    device: &Device,
-    steps: &mut u64,
-) -> Result<Vec<Record>, RunError> {
-    let entry = |level: &Candidate| Entry {
-        path: String::new(),
-        sha256: sha256(&level.text),
-        stage: Ok(level.stage.clone()),
-    };
-    let measured: Vec<Measured> = rank::measure(levels.map(entry).collect(), settings, device)?;
-    *steps += measured.iter().filter_map(|(_, steps)| *steps).sum::<u64>();
-    Ok(measured.into_iter().map(|(record, _)| record).collect())
+    fn measure<'a>(
+        &self,
+        candidates: impl Iterator<Item = &'a Candidate>,
+        settings: &Settings,
+        device: &Device,
+        steps: &mut u64,
+    ) -> Result<Vec<Record>, RunError> {
+        let candidates: Vec<_> = candidates.collect();
+        let entry = |level: &&Candidate| {
+            Some(Entry {
+                path: String::new(),
+                sha256: sha256(&level.text),
+                stage: Ok(level.made.stage()?.clone()),
+            })
+        };
+        let measured: Vec<Measured> = rank::measure(
+            candidates.iter().filter_map(entry).collect(),
+            settings,
+            device,
+        )?;
+        *steps += measured.iter().filter_map(|(_, steps)| *steps).sum::<u64>();
+        let mut levels = measured.into_iter().map(|(record, _)| record);
+        let record = |own: &&Candidate| match &own.made {
+            Made::Level(_) => Ok(levels.next().unwrap_or_default()),
+            Made::Other(scenario, ..) => {
+                let ready = self.modules.ready(scenario.world(), |_| Ok(()));
+                let claims = self
+                    .goals
+                    .iter()
+                    .flatten()
+                    .filter_map(Condition::claim)
+                    .cloned();
+                let analysis = ready.map_err(|why| RunError(why.to_string()))?;
+                Ok(scenario.record(&analysis.with(claims, settings.seed)))
+            }
+        };
+        candidates.iter().map(record).collect()
+    }
 }
 
 /// The share of columns, or of rows if both are tall, that would have to be changed, added or
-/// removed to make one level the other.
-pub fn difference(one: &Picture, other: &Picture) -> f64 {
+/// removed to make one level the other. For stories it is that of their lines.
+pub fn difference(one: &Candidate, other: &Candidate) -> f64 {
+    let Some((one, other)) = one.made.picture().zip(other.made.picture()) else {
+        let [one, other] = [one, other].map(|own| own.text.lines().collect::<Vec<_>>());
+        return apart(one, other);
+    };
     let is_tall = one.height > one.width && other.height > other.width;
     let slices = |picture: &Picture| {
         let (width, cells) = (picture.width as usize, &picture.cells);
@@ -245,6 +282,9 @@ pub fn difference(one: &Picture, other: &Picture) -> f64 {
                 .collect(),
         }
     };
-    let (one, other) = (slices(one), slices(other));
+    apart(slices(&one), slices(&other))
+}
+
+fn apart<T: PartialEq>(one: Vec<T>, other: Vec<T>) -> f64 {
     strsim::generic_levenshtein(&one, &other) as f64 / one.len().max(other.len()) as f64
 }

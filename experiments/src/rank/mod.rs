@@ -82,7 +82,12 @@ impl Settings {
     }
 
     pub fn feel(&mut self, modules: &Modules) -> Result<(), InputError> {
-        self.experience = Some(modules.ready(World::Platformer, |_| Ok(()))?.0.into());
+        self.experience = Some(
+            modules
+                .ready(World::Platformer, |_| Ok(()))?
+                .experience
+                .into(),
+        );
         Ok(())
     }
 

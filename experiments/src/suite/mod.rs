@@ -143,11 +143,9 @@ impl Suite {
             let modules = modules.clone().unwrap_or_default();
             let ready = |scenario: Scenario| {
                 let claims = goals.iter().filter_map(|goal| goal.claim()).cloned();
-                let analysis = Analysis::new(
-                    modules.ready(scenario.world(), |_| Ok(()))?,
-                    claims,
-                    base.seed,
-                );
+                let analysis = modules
+                    .ready(scenario.world(), |_| Ok(()))?
+                    .with(claims, base.seed);
                 Ok::<_, InputError>((scenario, analysis))
             };
             jobs.push(Job::Scenarios(

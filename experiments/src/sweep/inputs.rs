@@ -96,7 +96,7 @@ impl Inputs {
             let modules =
                 Modules::read(&self.name_or_path(cell.experience.as_deref().unwrap_or("default")))?;
             let ready = modules.ready(world, |file| cell.amend("experience", file))?;
-            Ok(Analysis::new(ready, cell.claims()?, 0))
+            Ok(ready.with(cell.claims()?, 0))
         });
         analysis.map(|own| Analysis {
             seed: cell.seed,
@@ -127,9 +127,9 @@ impl Inputs {
             }
         } else if kind == Kind::Analyse && paths[0].is_dir() {
             let found = Scenario::find(&paths[0]).0;
-            paths = Some(found.iter().flat_map(|own| own.paths().to_vec()).collect())
-                .filter(|_| !found.is_empty())
-                .unwrap_or(paths);
+            if !found.is_empty() {
+                paths = found.iter().flat_map(|own| own.paths().to_vec()).collect();
+            }
         } else if kind != Kind::Rank {
             return Ok(vec![written.to_owned()]);
         }

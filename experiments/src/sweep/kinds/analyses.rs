@@ -26,10 +26,15 @@ pub(super) fn identify(cell: &Settings, inputs: &Inputs) -> Result<Identity, Fau
     let Analysis {
         experience,
         personas,
+        sickness,
         errors,
         ..
     } = analysis(&scenario, cell, inputs)?;
-    let described = json!([sha256(format!("{experience:?}")), personas, errors]);
+    let described = json!([
+        sha256(format!("{experience:?} {sickness:?}")),
+        personas,
+        errors
+    ]);
     Ok(Identity::of(
         facts,
         described,

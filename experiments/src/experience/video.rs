@@ -1,0 +1,72 @@
+//! A video as a scenario.
+
+use crate::sickness::watch;
+use seta_core::{Estimate, Harder, Reading, RunError, Scalar, Timeline, Value};
+use seta_indicators::sickness::Model;
+use std::path::{Path, PathBuf};
+
+const ENDINGS: [&str; 6] = ["mp4", "mkv", "mov", "webm", "avi", "m4v"];
+
+pub(super) fn is_one(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+    ENDINGS.iter().any(|known| ending == *known)
+}
+
+/// Its input log has its name.
+pub(super) fn log_of(video: &Path) -> Option<PathBuf> {
+    let logs = ["csv", "jsonl"].map(|ending| video.with_extension(ending));
+    logs.into_iter().find(|log| log.is_file())
+}
+
+pub(super) fn readings(video: &Path, model: Option<&Model>) -> Result<Vec<Reading>, RunError> {
+    let fault = |why: &str| RunError(format!("{}: {why}", video.display()));
+    let model =
+        model.ok_or_else(|| fault("a video needs `sickness`, a model, in the experience file"))?;
+    let watched =
+        watch(video, log_of(video).as_deref(), "").map_err(|why| RunError(why.to_string()))?;
+    let risks = model.risks(&watched.minutes).map_err(|why| fault(&why.0))?;
+    let reading = |name: &str, label: &str, when: &str, value| Reading {
+        name: name.to_owned(),
+        label: label.to_owned(),
+        meaning: format!("The risk of cybersickness {when}."),
+        value,
+    };
+    let unit = Scalar::SHARE.to_owned();
+    let share = |risk: f64| {
+        Value::Scalar(Scalar {
+            estimate: Estimate::exact(risk),
+            unit: unit.clone(),
+            harder: Harder::Higher,
+        })
+    };
+    let mean = risks.iter().sum::<f64>() / risks.len().max(1) as f64;
+    let peak = risks.iter().copied().fold(0.0, f64::max);
+    let points = (0..)
+        .map(|minute| 60.0 * f64::from(minute))
+        .zip(risks)
+        .collect();
+    let timeline = Value::Timeline(Timeline {
+        unit: unit.clone(),
+        points,
+    });
+    Ok(vec![
+        reading(
+            "sickness",
+            "Sickness",
+            "in a minute, on average",
+            share(mean),
+        ),
+        reading(
+            "peak_sickness",
+            "Peak sickness",
+            "in the worst minute",
+            share(peak),
+        ),
+        reading(
+            "timelines.sickness",
+            "Sickness",
+            "in the minute from each time on",
+            timeline,
+        ),
+    ])
+}
