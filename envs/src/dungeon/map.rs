@@ -1,6 +1,6 @@
 //! Reading a map.
 
-use super::space::{Area, Point, TILE};
+use super::space::{Area, Grid, Point, TILE};
 use super::tile::Tile;
 use crate::{InputError, read_text, sha256};
 use std::path::Path;
@@ -18,6 +18,8 @@ const LEGEND: &str = "a dungeon has . floor, x wall, _ void, p the player, 0 the
 pub struct Dungeon {
     /// Of the file.
     pub sha256: String,
+    /// Names it in errors.
+    pub(super) file: String,
     pub(super) size: Point,
     /// Row by row.
     pub(super) tiles: Vec<Tile>,
@@ -94,6 +96,7 @@ impl Dungeon {
         let size = [0, 1].map(|axis| marks.iter().fold(0, |most, m| most.max(m.cell[axis] + 1)));
         let mut dungeon = Self {
             sha256: sha256(text),
+            file: file.to_owned(),
             size,
             tiles: vec![Tile::Void; (size[0] * size[1]) as usize],
             start: start.cell,
@@ -118,13 +121,12 @@ impl Dungeon {
         self.size
     }
 
-    pub(super) fn index(&self, [column, row]: Point) -> Option<usize> {
-        let inside = (0..self.size[0]).contains(&column) && (0..self.size[1]).contains(&row);
-        inside.then(|| (row * self.size[0] + column) as usize)
+    pub(super) fn index(&self, cell: Point) -> Option<usize> {
+        Grid(self.size).index(cell)
     }
 
     /// All around the map is void.
-    pub(super) fn tile(&self, cell: Point) -> Tile {
+    pub fn tile(&self, cell: Point) -> Tile {
         self.index(cell)
             .map_or(Tile::Void, |index| self.tiles[index])
     }

@@ -4,15 +4,19 @@
 mod enemy;
 mod env;
 mod keys;
+mod layout;
 mod map;
+mod model;
 mod picture;
 mod quest;
 mod record;
+mod rooms;
 mod space;
 mod tile;
 
 pub use env::{OBSERVED, Sight, WINDOW};
 pub use keys::{Keys, read_log};
+pub use layout::{Holds, Layout, Zone};
 pub use map::Dungeon;
 pub use quest::{Quest, TICKS_A_SECOND};
 pub use record::SIGNALS;

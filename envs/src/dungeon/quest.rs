@@ -66,6 +66,11 @@ impl Quest {
         *self = Self::begin(self.untouched.clone());
     }
 
+    /// What a cell holds by now.
+    pub fn tile(&self, cell: Point) -> Tile {
+        self.map.tile(cell)
+    }
+
     /// Plays a tick, unless the play is over.
     pub fn press(&mut self, keys: Keys) {
         self.events.clear();

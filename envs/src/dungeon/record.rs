@@ -34,6 +34,11 @@ pub const SIGNALS: [&str; 20] = [
 impl Dungeon {
     /// Lets an agent play from the start to an ending.
     pub fn record(&self, agent: &mut impl Agent) -> Trace {
+        self.record_watched(agent, |_| {})
+    }
+
+    /// The same, and shows `watch` the play after each tick.
+    pub fn record_watched(&self, agent: &mut impl Agent, mut watch: impl FnMut(&Quest)) -> Trace {
         let mut quest = Quest::new(self);
         let mut recorder = Recorder::default();
         let mut observation = vec![0.0; OBSERVED];
@@ -42,6 +47,7 @@ impl Dungeon {
             quest.observe(&mut observation);
             let action = agent.act(&observation);
             quest.step(&action);
+            watch(&quest);
             recorder.events.append(&mut quest.events);
             if let Action::Discrete(number) = action
                 && (quest.tick.is_multiple_of(TICKS_A_ROW) || quest.ending.is_some())

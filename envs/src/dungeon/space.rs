@@ -1,4 +1,4 @@
-//! Boxes, and walking among walls.
+//! Boxes, cells, and walking among walls.
 
 use super::Keys;
 
@@ -66,4 +66,25 @@ pub fn walk(mut place: Point, keys: Keys, is_solid: impl Fn(Point) -> bool) -> P
         }
     }
     place
+}
+
+/// Numbers the cells of a map of this size, row by row.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Grid(pub Point);
+
+impl Grid {
+    pub fn cell(self, index: usize) -> Point {
+        [index as i32 % self.0[0], index as i32 / self.0[0]]
+    }
+
+    pub fn index(self, [column, row]: Point) -> Option<usize> {
+        let inside = (0..self.0[0]).contains(&column) && (0..self.0[1]).contains(&row);
+        inside.then(|| (row * self.0[0] + column) as usize)
+    }
+
+    pub fn beside(self, index: usize) -> impl Iterator<Item = usize> {
+        let [x, y] = self.cell(index);
+        let cells = [[x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]];
+        cells.into_iter().filter_map(move |cell| self.index(cell))
+    }
 }
