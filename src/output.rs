@@ -6,6 +6,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use miette::{IntoDiagnostic, Result, miette};
 use serde_json::Value;
 use seta_core::{Record, Status, Study};
+use seta_envs::remote::Launched;
 use seta_experiments::store::{self, RunFolder};
 use seta_reports::{Summary, Table};
 use std::io::{ErrorKind, Write};
@@ -29,6 +30,7 @@ pub fn stop_cleanly_on_interrupt() -> Result<()> {
             return;
         }
         let _finished = WRITING.lock();
+        let _ended = Launched::end_all();
         std::process::exit(INTERRUPTED.into());
     };
     ctrlc::set_handler(stop).into_diagnostic()

@@ -5,6 +5,7 @@ pub mod dungeon;
 pub mod gym;
 pub mod patrol;
 pub mod platformer;
+pub mod remote;
 mod sheet;
 pub mod story;
 mod text;
