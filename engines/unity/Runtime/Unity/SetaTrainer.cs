@@ -28,6 +28,7 @@ namespace Seta
             if (!IsTraining)
                 return;
             Random.InitState(options.Seed);
+            trainer.Reseed = Random.InitState;
             Time.timeScale = (float)options.Speedup;
             Application.runInBackground = true;
         }

@@ -29,6 +29,9 @@ namespace Seta
             this.log = log;
         }
 
+        /// <summary>Told of a seed that comes with a reset, before the agents restart.</summary>
+        public Action<int> Reseed { get; set; }
+
         /// <summary>Null if no trainer listens on loopback, so that a person can play.</summary>
         public static TrainerConnection Open(
             IEnumerable<IAgent> agents, TrainingOptions options, Action<string> log)
@@ -108,8 +111,7 @@ namespace Seta
                     SendSpaces();
                     break;
                 case "reset":
-                    seats.ForEach(seat => seat.Restart());
-                    Send(new Json { ["type"] = type, ["obs"] = seats.Select(seat => seat.Observe()) });
+                    Reset(message);
                     break;
                 case "action":
                     Act(Field<List<object>>(message, "action"));
@@ -134,6 +136,14 @@ namespace Seta
                 ["observation_space"] = seats.Select(seat => seat.ObservationSpace()),
                 ["action_space"] = seats.Select(seat => seat.ActionSpace()),
             });
+
+        void Reset(Json message)
+        {
+            if (message.TryGetValue("seed", out var seed) && seed is double)
+                Reseed?.Invoke((int)((double)seed % int.MaxValue));
+            seats.ForEach(seat => seat.Restart());
+            Send(new Json { ["type"] = "reset", ["obs"] = seats.Select(seat => seat.Observe()) });
+        }
 
         void Act(List<object> actions)
         {

@@ -27,9 +27,8 @@ namespace Seta
                     Seed = (int)(Number(argument, long.MinValue, ulong.MaxValue) % int.MaxValue);
                 if (argument.StartsWith("--action_repeat=", StringComparison.Ordinal))
                     ActionRepeat = (int)Number(argument, 1, int.MaxValue);
-                // Unity's time runs at most a hundred times as fast.
                 if (argument.StartsWith("--speedup=", StringComparison.Ordinal))
-                    Speedup = (double)Number(argument, 0.01m, 100);
+                    Speedup = (double)Number(argument, 0.01m, 10000);
             }
             return this;
         }
