@@ -7,9 +7,10 @@ pub mod patrol;
 pub mod platformer;
 pub mod remote;
 mod sheet;
+pub mod statechart;
 pub mod story;
 mod text;
 pub mod traces;
 
 pub use sheet::{Row, Sheet};
-pub use text::{InputError, from_toml, nearest, read_text, sha256, with_nearest};
+pub use text::{InputError, from_json, from_toml, nearest, read_text, read_text_within, sha256, with_nearest};

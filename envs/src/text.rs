@@ -54,7 +54,8 @@ pub fn read_text(path: &Path) -> Result<(Vec<u8>, String), InputError> {
     read_text_within(path, MAX_BYTES)
 }
 
-pub(crate) fn read_text_within(path: &Path, limit: u64) -> Result<(Vec<u8>, String), InputError> {
+/// The same, with another limit of bytes.
+pub fn read_text_within(path: &Path, limit: u64) -> Result<(Vec<u8>, String), InputError> {
     let bytes = read_bytes(path, limit)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
