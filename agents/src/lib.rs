@@ -5,6 +5,7 @@
 
 mod black_box;
 pub mod cards;
+pub mod coverage;
 mod device;
 #[cfg(feature = "gpu")]
 pub mod gpu;
