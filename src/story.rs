@@ -9,7 +9,7 @@ use clap::Args;
 use miette::{IntoDiagnostic, Result};
 use serde_json::{Map, Value, json};
 use seta_envs::story::{self, Bound, Count, Findings, Flaw, Range};
-use seta_reports::story::MOST_DRAWN;
+use seta_reports::graph::MOST_DRAWN;
 use seta_reports::{Figure, Section, Summary, Table};
 use std::path::PathBuf;
 

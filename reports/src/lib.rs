@@ -4,6 +4,7 @@
 mod colours;
 mod format;
 mod geojson;
+pub mod graph;
 mod json;
 mod junit;
 mod page;
@@ -12,7 +13,6 @@ mod raster;
 mod readings;
 mod sheets;
 mod site;
-pub mod story;
 mod summary;
 pub mod sweep;
 mod table;

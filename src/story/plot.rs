@@ -2,10 +2,10 @@
 
 use super::counted;
 use seta_envs::story::{self, Findings, Flaw};
-use seta_reports::story::{Link, Passage, Plot, Role, Way};
+use seta_reports::graph::{Graph, Link, Node, Role, Way};
 use std::collections::{HashMap, HashSet};
 
-pub fn plot(found: &Findings) -> Plot {
+pub fn plot(found: &Findings) -> Graph {
     let mut looks = HashMap::new();
     for name in &found.on_every_path {
         looks.insert(name, (Role::OnEveryPath, String::new()));
@@ -27,10 +27,11 @@ pub fn plot(found: &Findings) -> Plot {
     }
     let passages = found.passages.iter().map(|name| {
         let (role, remark) = looks.remove(name).unwrap_or_default();
-        Passage {
+        Node {
             name: name.clone(),
             remark,
             role,
+            is_round: false,
         }
     });
     let stops = found
@@ -53,8 +54,8 @@ pub fn plot(found: &Findings) -> Plot {
             };
             Link { from, to, way }
         });
-    Plot {
-        passages: passages.collect(),
+    Graph {
+        nodes: passages.collect(),
         links: links.collect(),
     }
 }

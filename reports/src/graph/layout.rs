@@ -1,6 +1,6 @@
-//! Places for passages and links, in the manner of Sugiyama, Tagawa and Toda (1981).
+//! Places for nodes and links, in the manner of Sugiyama, Tagawa and Toda (1981).
 
-use super::{BOX, MOST_DRAWN, Plot, Role, Way};
+use super::{BOX, Graph, MOST_DRAWN, Role, Way};
 
 /// In pixels.
 const ROW: f64 = 70.0;
@@ -13,12 +13,12 @@ const MOST_LINKS: usize = 1000;
 pub struct Layout {
     pub width: f64,
     pub height: f64,
-    /// Passages, and their centres.
+    /// Nodes, and their centres.
     pub boxes: Vec<(usize, [f64; 2])>,
     pub lines: Vec<(Way, Vec<[f64; 2]>)>,
 }
 
-/// A passage, or a place where a link crosses a row.
+/// A node, or a place where a link crosses a row.
 #[derive(Clone, Default)]
 struct Slot {
     row: usize,
@@ -28,8 +28,8 @@ struct Slot {
 }
 
 impl Layout {
-    pub fn of(plot: &Plot) -> Self {
-        let (drawn, rows) = rows(plot);
+    pub fn of(graph: &Graph) -> Self {
+        let (drawn, rows) = rows(graph);
         let slot = |row: &Option<usize>| Slot {
             row: row.unwrap_or(0),
             width: BOX[0],
@@ -37,7 +37,7 @@ impl Layout {
         };
         let mut slots: Vec<_> = rows.iter().map(slot).collect();
         let mut chains = Vec::new();
-        let links = plot.links.iter().filter(|link| link.from != link.to);
+        let links = graph.links.iter().filter(|link| link.from != link.to);
         let links = links.filter_map(|link| Some((link, rows[link.from]?, rows[link.to]?)));
         for (link, from, to) in links.take(MOST_LINKS) {
             let mut chain = vec![link.from];
@@ -87,15 +87,21 @@ impl Layout {
     }
 }
 
-/// The passages to draw, and the row of each. Only links that close a loop go upwards.
-fn rows(plot: &Plot) -> (Vec<usize>, Vec<Option<usize>>) {
-    let count = plot.passages.len();
+/// The nodes to draw, and the row of each. Only links that close a loop go upwards.
+fn rows(graph: &Graph) -> (Vec<usize>, Vec<Option<usize>>) {
+    let count = graph.nodes.len();
     let mut next = vec![Vec::new(); count];
-    plot.links
+    graph
+        .links
         .iter()
         .for_each(|link| next[link.from].push(link.to));
     let mut drawn = breadth_first(&next);
-    let is_marked = |at: usize| matches!(plot.passages[at].role, Role::Fault | Role::Ending);
+    let is_marked = |at: usize| {
+        matches!(
+            graph.nodes[at].role,
+            Role::Fault | Role::Ending | Role::Failed
+        )
+    };
     if count > MOST_DRAWN {
         drawn.sort_by_key(|&at| !(at == 0 || is_marked(at)));
         drawn.truncate(MOST_DRAWN);
@@ -115,7 +121,7 @@ fn rows(plot: &Plot) -> (Vec<usize>, Vec<Option<usize>>) {
             least[to] = least[to].max(row + 1);
         }
     }
-    // A passage that nothing leads to stands just above where it leads.
+    // A node that nothing leads to stands just above where it leads.
     for &at in &drawn {
         let below = next[at].iter().filter_map(|&to| rows[to]).min();
         if at != 0 && rows[at] == Some(0) {

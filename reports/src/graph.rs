@@ -1,11 +1,11 @@
-//! A story as a graph: passages in rows, with the start at the top.
+//! A story or a model as a graph: nodes in rows, with the start at the top.
 
 mod layout;
 
 use crate::printable;
 use layout::Layout;
 
-/// Of a larger story, only so many passages are drawn: the marked ones, and those near the start.
+/// Of a larger graph, only so many nodes are drawn: the marked ones, and those near the start.
 pub const MOST_DRAWN: usize = 200;
 /// In pixels.
 const BOX: [f64; 2] = [136.0, 34.0];
@@ -14,19 +14,20 @@ const LONGEST_NAME: usize = 20;
 const GREY: &str = "#626b7a";
 const RED: &str = "#b3261e";
 
-/// The first passage is the start.
+/// The first node is the start.
 #[derive(Clone, Debug, Default)]
-pub struct Plot {
-    pub passages: Vec<Passage>,
+pub struct Graph {
+    pub nodes: Vec<Node>,
     pub links: Vec<Link>,
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Passage {
+pub struct Node {
     pub name: String,
     /// A few words under the name.
     pub remark: String,
     pub role: Role,
+    pub is_round: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,6 +38,11 @@ pub enum Role {
     Ending,
     Fault,
     Unreachable,
+    /// The last four are a model's. Its transitions are nodes too, so that each has a label.
+    State,
+    Covered,
+    Missed,
+    Failed,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,11 +64,15 @@ impl Role {
     /// Its words in the key, its fill and its outline.
     fn look(self) -> [&'static str; 3] {
         match self {
-            Self::Plain => ["passage", "#ffffff", GREY],
+            Self::Plain => ["node", "#ffffff", GREY],
             Self::OnEveryPath => ["on every path", "#e0eafc", "#2b5cc4"],
             Self::Ending => ["ending", "#dff3e4", "#1e7a3c"],
             Self::Fault => ["fault", "#fde3e0", RED],
             Self::Unreachable => ["unreachable", "#eceef1", "#a9b0bb"],
+            Self::State => ["state", "#e0eafc", "#2b5cc4"],
+            Self::Covered => ["transition taken", "#dff3e4", "#1e7a3c"],
+            Self::Missed => ["not covered", "#fff3d6", "#b26a00"],
+            Self::Failed => ["failed", "#fde3e0", RED],
         }
     }
 }
@@ -79,7 +89,7 @@ impl Way {
     }
 }
 
-impl Plot {
+impl Graph {
     pub fn svg(&self) -> String {
         let layout = Layout::of(self);
         let (width, height) = (layout.width, layout.height);
@@ -89,16 +99,26 @@ impl Plot {
         let mut lines: Vec<_> = layout.lines.iter().collect();
         lines.sort_by_key(|(way, _)| *way == Way::ToFault);
         svg.extend(lines.into_iter().map(|(way, points)| arrow(*way, points)));
-        for &(passage, [x, y]) in &layout.boxes {
-            svg += &self.passages[passage].svg(x, y);
+        for &(node, [x, y]) in &layout.boxes {
+            svg += &self.nodes[node].svg(x, y);
         }
         svg + &self.key() + "</svg>\n"
     }
 
     fn key(&self) -> String {
         use {Role::*, Way::*};
-        let roles = [OnEveryPath, Ending, Fault, Unreachable].into_iter();
-        let roles = roles.filter(|role| self.passages.iter().any(|one| one.role == *role));
+        let roles = [
+            OnEveryPath,
+            Ending,
+            Fault,
+            State,
+            Covered,
+            Missed,
+            Failed,
+            Unreachable,
+        ]
+        .into_iter();
+        let roles = roles.filter(|role| self.nodes.iter().any(|one| one.role == *role));
         let roles = roles.map(Role::look).map(|[words, fill, line]| {
             (
                 words,
@@ -125,14 +145,15 @@ impl Plot {
     }
 }
 
-impl Passage {
+impl Node {
     fn svg(&self, x: f64, y: f64) -> String {
         let [_, fill, line] = self.role.look();
+        let corner = if self.is_round { BOX[1] / 2.0 } else { 6.0 };
         let ([width, height], name, remark) = (BOX, short(&self.name), short(&self.remark));
         let (left, top) = (x - width / 2.0, y - height / 2.0);
         let (upper, lower) = (y + if remark.is_empty() { 4.0 } else { -2.0 }, y + 11.0);
         format!(
-            r#"<rect x="{left:.0}" y="{top:.0}" width="{width}" height="{height}" rx="6" fill="{fill}" stroke="{line}"/><g text-anchor="middle"><text x="{x:.0}" y="{upper:.0}">{name}</text><text x="{x:.0}" y="{lower:.0}" font-size="10" fill="{GREY}">{remark}</text></g>"#
+            r#"<rect x="{left:.0}" y="{top:.0}" width="{width}" height="{height}" rx="{corner}" fill="{fill}" stroke="{line}"/><g text-anchor="middle"><text x="{x:.0}" y="{upper:.0}">{name}</text><text x="{x:.0}" y="{lower:.0}" font-size="10" fill="{GREY}">{remark}</text></g>"#
         )
     }
 }
