@@ -1,0 +1,300 @@
+//! `seta model`
+
+mod diagram;
+mod told;
+
+use crate::analysed::Analysed;
+use crate::options::Common;
+use crate::output::{self, Answer, INTERRUPTED};
+use crate::{BAD_INPUT, GOAL_FAILED};
+use clap::Args;
+use miette::{IntoDiagnostic, Result, bail, miette};
+use seta_agents::coverage::{Settings, Walk};
+use seta_core::Stream;
+use seta_envs::remote::Unity;
+use seta_envs::statechart::{Condition, Generator, Machine, Stage};
+use seta_experiments::experience::{Analysis, Modules, World};
+use seta_experiments::model::{self, Game, Outcome, Player, Saved};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+use told::Told;
+
+#[derive(Args)]
+pub struct Model {
+    /// A model in Seta's TOML, GraphWalker's JSON or GraphML files, or a dungeon
+    #[arg(value_name = "FILE", required = true)]
+    paths: Vec<PathBuf>,
+
+    /// How to walk it, such as "random(edge_coverage(80))"; `tour` is the shortest cover that Seta
+    /// can find [default: as the file says, or else tour]
+    #[arg(long, group = "objective")]
+    generator: Option<String>,
+
+    /// Take these transitions, in any order
+    #[arg(long, group = "objective", value_name = "NAMES", value_delimiter = ',')]
+    transitions: Vec<String>,
+
+    /// Take these transitions in one test, in this order
+    #[arg(long, group = "objective", value_name = "NAMES", value_delimiter = ',')]
+    in_order: Vec<String>,
+
+    /// Get to this state
+    #[arg(long, group = "objective", value_name = "STATE")]
+    reach: Option<String>,
+
+    /// Take the tests of a suite.json or failure.json
+    #[arg(long, group = "objective", value_name = "FILE")]
+    replay: Option<PathBuf>,
+
+    /// JavaScript that defines what the model's guards and actions leave open
+    #[arg(long, value_name = "SCRIPT")]
+    define: Option<String>,
+
+    /// The most states that one search looks at
+    #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    max_states: u32,
+
+    /// Also write the tests as TTCN-3, with a test port for the Unity bridge
+    #[arg(long)]
+    ttcn3: bool,
+
+    #[command(flatten)]
+    playing: Playing,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Playing a game on the Unity bridge")]
+struct Playing {
+    /// The command that starts the game, which is run anew for each test
+    #[arg(long, group = "opponent", value_name = "COMMAND")]
+    game: Option<String>,
+
+    /// Play a game that is running, such as in the editor [default address: 127.0.0.1:11009]
+    #[arg(long, group = "opponent", value_name = "HOST:PORT")]
+    connect: Option<Option<String>>,
+
+    /// How long the game may take over an answer
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    timeout: Duration,
+
+    /// How long its view may take to become as expected
+    #[arg(long, value_name = "SECONDS", default_value = "0.5", value_parser = seconds)]
+    settle: Duration,
+
+    /// Read emotions and cognitive load from what the game records, with these characters and
+    /// models: a TOML file, or `default`
+    #[arg(long, value_name = "NAME|FILE", requires = "game")]
+    experience: Option<PathBuf>,
+
+    /// A goal on that experience, such as "Valid(always health > 0)"
+    #[arg(long, requires = "game")]
+    goal: Vec<seta_core::Condition>,
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|seconds| (0.0..=3600.0).contains(seconds));
+    let seconds = seconds.ok_or("it must be from 0 to 3600 seconds")?;
+    Ok(Duration::from_secs_f64(seconds))
+}
+
+impl Model {
+    pub fn run(self, common: &Common) -> Result<u8> {
+        let (mut model, derived) = model::read(&self.paths).into_diagnostic()?;
+        self.define.iter().for_each(|source| model.define(source));
+        let mut machine = Machine::new(Arc::new(model)).into_diagnostic()?;
+        let experience = self.playing.experience(common)?;
+        output::check_writable(common.out())?;
+
+        let traces = tempfile::tempdir().into_diagnostic()?;
+        let (game, mut is_interrupted) = (self.playing.game(), false);
+        let is_played = game.is_some();
+        let mut outcome = match game {
+            None => self.outcome(&mut machine, None, common)?,
+            Some(game) => {
+                let should_stop = output::defer_interrupt();
+                let Playing {
+                    timeout, settle, ..
+                } = self.playing;
+                let player = Player {
+                    game,
+                    timeout,
+                    settle,
+                    traces: traces.path(),
+                    should_stop: &should_stop,
+                };
+                let outcome = self.outcome(&mut machine, Some(&player), common)?;
+                is_interrupted = should_stop();
+                output::heed_interrupt();
+                outcome
+            }
+        };
+        let exported = self
+            .ttcn3
+            .then(|| model::ttcn3(&mut machine, &outcome.walk.tests));
+        let exported = exported.unwrap_or(Ok(Vec::new())).unwrap_or_else(|error| {
+            outcome.fault.get_or_insert(error.to_string());
+            Vec::new()
+        });
+        let felt = experience.map(|analysis| model::experience(analysis, traces.path()));
+        let felt = felt.transpose().unwrap_or_else(|error| {
+            outcome.fault.get_or_insert(error.0);
+            None
+        });
+        let felt = felt
+            .as_ref()
+            .map(|study| Analysed::new(study, &self.playing.goal));
+
+        let told = Told {
+            model: machine.model(),
+            outcome: &outcome,
+            is_played,
+            limit: self.max_states,
+            felt: felt.as_ref(),
+        };
+        told.notes()
+            .iter()
+            .for_each(|note| output::tell("note", note));
+        let (diagram, findings) = (
+            diagram::of(machine.model(), &outcome).svg(),
+            told.findings(),
+        );
+        let answer = Answer {
+            tables: told.tables(),
+            document: told.document(),
+            summary: told.summary(&diagram),
+        };
+        answer.give("model", common, |folder| {
+            let write = |name: &str, text: &str| output::write(&folder.join(name), text);
+            let save = |name, saved: Saved| {
+                write(
+                    name,
+                    &serde_json::to_string_pretty(&saved).into_diagnostic()?,
+                )
+            };
+            write("coverage.svg", &diagram)?;
+            write(
+                "junit.xml",
+                &seta_reports::junit(&told.model.name, &findings)
+                    .map_err(|error| miette!("{error}"))?,
+            )?;
+            save("suite.json", Saved::new(told.model, &outcome.walk.tests))?;
+            if !outcome.failures.is_empty() {
+                save(
+                    "failure.json",
+                    Saved::new(told.model, outcome.failures.iter().map(|one| &one.shrunk)),
+                )?;
+            }
+            derived
+                .iter()
+                .try_for_each(|text| write("model.toml", text))?;
+            exported
+                .iter()
+                .try_for_each(|(name, text)| write(&format!("ttcn3/{name}"), text))?;
+            felt.iter().try_for_each(|felt| {
+                output::write_study_within(felt.study, &folder.join("experience"))
+            })?;
+            keep(traces.path(), &folder.join("traces")).into_diagnostic()
+        })?;
+        outcome
+            .fault
+            .iter()
+            .for_each(|fault| output::tell("error", fault));
+        Ok(match outcome.fault {
+            Some(_) => BAD_INPUT,
+            None if is_interrupted && outcome.failures.is_empty() => INTERRUPTED,
+            None if findings.iter().all(|finding| finding.passed) => 0,
+            None => GOAL_FAILED,
+        })
+    }
+
+    fn outcome(
+        &self,
+        machine: &mut Machine,
+        player: Option<&Player>,
+        common: &Common,
+    ) -> Result<Outcome> {
+        let states = self.max_states as usize;
+        let settings = Settings {
+            stream: Stream::new(common.seed).purpose("model"),
+            states,
+            is_live: player.is_some(),
+        };
+        let saved = self.replay.as_ref().map(|path| Saved::read(path, machine));
+        let outcome = match (saved.transpose().into_diagnostic()?, player) {
+            (None, None) => model::generate(machine, &self.stages()?, settings),
+            (None, Some(player)) => player.explore(machine, &self.stages()?, settings),
+            (Some(tests), Some(player)) => player.replay(machine, &tests, states),
+            (Some(_), None) if !self.ttcn3 => {
+                bail!("--replay needs --game, --connect or --ttcn3");
+            }
+            (Some(tests), None) => {
+                let whole: Vec<_> = tests.iter().map(Vec::len).collect();
+                Walk::of(machine, tests, &whole, states).map(Outcome::from)
+            }
+        };
+        outcome.into_diagnostic()
+    }
+
+    /// None, if the file is to say.
+    fn stages(&self) -> Result<Vec<Stage>> {
+        let names = |given: &[String]| -> Vec<_> {
+            given.iter().map(|name| name.trim().to_owned()).collect()
+        };
+        let (generator, until) = if let Some(state) = &self.reach {
+            (Generator::Tour, Condition::ReachedVertex(state.clone()))
+        } else if !self.in_order.is_empty() {
+            (
+                Generator::InOrder(names(&self.in_order)),
+                Condition::PathTaken,
+            )
+        } else if !self.transitions.is_empty() {
+            let each = names(&self.transitions)
+                .into_iter()
+                .map(Condition::ReachedEdge);
+            (Generator::Tour, Condition::All(each.collect()))
+        } else {
+            return Stage::parse(self.generator.as_deref().unwrap_or_default())
+                .map_err(|why| miette!("{why}"));
+        };
+        Ok(vec![Stage { generator, until }])
+    }
+}
+
+impl Playing {
+    fn experience(&self, common: &Common) -> Result<Option<Analysis>> {
+        if self.experience.is_none() && self.goal.is_empty() {
+            return Ok(None);
+        }
+        let modules = Modules::read(self.experience.as_deref().unwrap_or(Path::new("default")));
+        let ready = modules.and_then(|modules| modules.ready(World::Recorded, |_| Ok(())));
+        let claims = self
+            .goal
+            .iter()
+            .filter_map(seta_core::Condition::claim)
+            .cloned();
+        Ok(Some(ready.into_diagnostic()?.with(claims, common.seed)))
+    }
+
+    fn game(&self) -> Option<Game> {
+        let usual = format!("127.0.0.1:{}", Unity::PORT);
+        let running = self
+            .connect
+            .as_ref()
+            .map(|given| Game::at(given.as_ref().unwrap_or(&usual)));
+        self.game.clone().map(Game::Launched).or(running)
+    }
+}
+
+/// Copies the traces that a game has recorded, if any.
+fn keep(traces: &Path, folder: &Path) -> std::io::Result<()> {
+    for entry in std::fs::read_dir(traces)? {
+        let entry = entry?;
+        std::fs::create_dir_all(folder)?;
+        std::fs::copy(entry.path(), folder.join(entry.file_name()))?;
+    }
+    Ok(())
+}
