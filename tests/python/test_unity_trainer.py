@@ -116,3 +116,15 @@ def test_without_a_trainer_the_game_goes_on(corridor):
         with running(corridor, f"--port={deaf.getsockname()[1]}") as game:
             assert "finds no trainer" in game.stderr.readline()
             assert game.poll() is None
+
+
+def test_seta_trains_a_player_that_reads_where_the_goal_is(seta, corridor, tmp_path):
+    """One that always walks the same way clears half of the episodes."""
+    game = tmp_path / "game.toml"
+    game.write_text(
+        f'[game]\ncommand = "mono {corridor}"\n[[level]]\nname = "corridor"\n'
+    )
+    options = ["--steps", 20_000, "--by", "noise", "--episodes", 64, "--curves", "off"]
+    done = seta("game", game, *options, "--json", "--out", tmp_path)
+    (level,) = json.loads(done.stdout)["environments"]
+    assert level["clear_rate"]["flawless"] > 0.9

@@ -11,7 +11,6 @@ ROOT = Path(__file__).parents[2]
 QUIZ = ROOT / "examples/quiz"
 FIXTURES = Path(__file__).with_name("engines") / "unity"
 RUNTIME = ROOT / "engines/unity/Runtime"
-BUGS = ["freeze", "name-kept", "new-game-reset", "name-limit"]
 RECORD = struct.Struct("24s24s512s12s")
 
 
