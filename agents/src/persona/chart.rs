@@ -2,7 +2,7 @@
 //!
 //! A body needs two cells by two. Such a square is a *spot*, named by its top left cell.
 
-use seta_envs::dungeon::{Point, SPEED, Sight, TILE, Tile, WINDOW};
+use seta_envs::dungeon::{Dungeon, Point, SPEED, Sight, TILE, Tile, WINDOW};
 use std::collections::VecDeque;
 
 const UNSEEN: u8 = u8::MAX;
@@ -21,7 +21,7 @@ enum Ground {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Chart {
+pub(crate) struct Chart {
     size: Point,
     width: usize,
     /// By cell, the number of its tile.
@@ -52,7 +52,21 @@ impl Chart {
         }
     }
 
-    fn index(&self, cell: Point) -> usize {
+    /// That of one who knows the whole map, with its doors open.
+    pub fn whole(dungeon: &Dungeon) -> Self {
+        let [columns, rows] = dungeon.size();
+        let mut chart = Self::new([columns, rows]);
+        for cell in (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row])) {
+            let tile = match dungeon.tile(cell) {
+                Tile::Door => Tile::Floor,
+                tile => tile,
+            };
+            chart.learn(chart.index(cell), tile);
+        }
+        chart
+    }
+
+    pub fn index(&self, cell: Point) -> usize {
         let [x, y] = [0, 1].map(|axis| cell[axis].clamp(-1, self.size[axis]) + MARGIN);
         y as usize * self.width + x as usize
     }
@@ -154,8 +168,8 @@ impl Chart {
         [spot + self.width, spot - self.width, spot + 1, spot - 1]
     }
 
-    /// Finds the cost of the way from here to each spot.
-    pub fn survey(&mut self, from: usize) {
+    /// Finds the cost of the way from here to each spot, over those whose cells are allowed.
+    pub fn survey(&mut self, from: usize, is_allowed: impl Fn(Point) -> bool) {
         for spot in self.reached.drain(..) {
             self.costs[spot] = FAR;
         }
@@ -170,7 +184,7 @@ impl Chart {
                     Ground::Burning => self.costs[spot] + FIRE_COST,
                     Ground::Unknown | Ground::Closed => continue,
                 };
-                if cost < self.costs[next] {
+                if cost < self.costs[next] && is_allowed(self.cell(next)) {
                     if self.costs[next] == FAR {
                         self.reached.push(next);
                     }

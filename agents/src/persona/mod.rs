@@ -2,6 +2,7 @@
 //! method, which is that of the iv4XR project's report on SETAs, section 4.2.
 
 mod affinity;
+mod body;
 mod chart;
 mod distance;
 mod evolution;
@@ -9,6 +10,8 @@ mod mind;
 mod wants;
 
 pub use affinity::{Cluster, Clustering, cluster};
+pub(crate) use body::Body;
+pub(crate) use chart::Chart;
 pub use distance::{distances, distances_to};
 pub use evolution::Evolution;
 pub use mind::Mind;
