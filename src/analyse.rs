@@ -1,19 +1,18 @@
 //! `seta analyse`
 
+use crate::analysed::Analysed;
 use crate::options::Common;
 use crate::{GOAL_FAILED, output};
 use clap::Args;
 use miette::{IntoDiagnostic, Result, bail};
-use serde_json::json;
-use seta_core::{Condition, Goal, Reading, Record, Rule, Status};
-use seta_experiments::experience::{Modules, Scenario, study};
-use seta_reports::Table;
+use seta_core::{Condition, Rule, Status};
+use seta_experiments::experience::{BehaviourKind, Modules, Scenario, study};
 use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Analyse {
     /// Traces as CSV or JSON Lines, or folders of them, which are taken together; or dungeons,
-    /// which personas play
+    /// which are played
     #[arg(value_name = "TRACES", required = true)]
     paths: Vec<PathBuf>,
 
@@ -24,11 +23,17 @@ pub struct Analyse {
     /// Characters, attention and models: a TOML file, `dungeon` or `platformer`
     #[arg(long, value_name = "NAME|FILE", default_value = "default")]
     experience: PathBuf,
+
+    /// Who plays dungeons: `personas`, or `coverage`, diverse tests that take every way between
+    /// rooms, buttons and doors [default: the experience's, or personas]
+    #[arg(long, value_name = "NAME")]
+    behaviour: Option<BehaviourKind>,
 }
 
 impl Analyse {
     pub fn run(self, common: &Common) -> Result<u8> {
         let modules = Modules::read(&self.experience).into_diagnostic()?;
+        let modules = modules.played_by(self.behaviour);
         let ready = |scenario: Scenario| {
             let ready = modules
                 .ready(scenario.world(), |_| Ok(()))
@@ -44,49 +49,18 @@ impl Analyse {
         output::check_writable(common.out())?;
         let study = study(&scenarios);
         let code = output::tell_notes(&study.records);
-        let valid: Vec<_> = study
-            .records
-            .iter()
-            .filter(|own| own.status != Status::Invalid)
-            .collect();
-        if valid.is_empty() {
+        if study.records.iter().all(|own| own.status == Status::Invalid) {
             return Ok(code);
         }
 
-        let (mut goals, mut rows) = (Vec::new(), Vec::new());
-        for (record, goal) in valid
-            .iter()
-            .flat_map(|record| self.goal.iter().map(move |goal| (record, goal)))
-        {
-            let verdict = goal.judge(record, None);
-            goals.push(json!({
-                "goal": goal.text,
-                "passed": verdict.passed,
-                "matches": matches(goal, record),
-                "traces": record.estimate(Reading::PLAYS).map(|count| count.least() as u64),
-                "scenario": record.path,
-                "evidence": verdict.evidence,
-            }));
-            let result = if verdict.passed { "pass" } else { "FAIL" };
-            rows.push(vec![
-                record.name.clone(),
-                goal.text.clone(),
-                result.to_owned(),
-                verdict.evidence,
-            ]);
-        }
-        let has_failed = goals.iter().any(|goal| goal["passed"] == false);
-        let mut document = seta_reports::json(&study);
-        document["goals"] = goals.into();
+        let analysed = Analysed::new(&study, &self.goal);
+        let document = analysed.document();
         let saved = output::save(common.out(), "analyse", |folder| {
             output::write_study(&study, folder)?;
             output::write(&folder.join("results.json"), format!("{document:#}\n"))
         });
-        let tables = [
-            seta_reports::table(&study),
-            Table::new(&["Scenario", "Goal", "Result", "Evidence"], rows),
-        ];
-        let tables = tables
+        let tables = analysed
+            .tables()
             .into_iter()
             .filter(|table| !table.rows.is_empty())
             .map(output::laid_out);
@@ -96,7 +70,7 @@ impl Analyse {
             saved.as_deref().ok(),
             common,
         )?;
-        saved.map(|_| code.max(if has_failed { GOAL_FAILED } else { 0 }))
+        saved.map(|_| code.max(if analysed.has_failed() { GOAL_FAILED } else { 0 }))
     }
 
     /// What is no dungeon, story or level is read as traces, whatever its name.
@@ -123,10 +97,4 @@ impl Analyse {
         scenarios.extend((!traces.is_empty()).then_some(Scenario::Traces(traces)));
         Ok(scenarios)
     }
-}
-
-/// How many traces meet a goal's formula; none for a goal on a figure.
-fn matches(goal: &Condition, record: &Record) -> Option<u64> {
-    let share = record.estimate(&goal.claim()?.share_name())?.least();
-    Some((share * record.estimate(Reading::PLAYS)?.least()).round() as u64)
 }

@@ -3,12 +3,13 @@
 use super::Analysis;
 use crate::{pad, personas, sickness};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use seta_agents::persona::Persona;
 use seta_core::Errors;
 use seta_envs::{InputError, from_toml, read_text};
 use seta_indicators::experience::{Experience, load, occ, secondary};
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use toml::Table;
 
 const USUAL_PLAYS: u16 = 32;
@@ -27,14 +28,26 @@ pub struct ExperienceFile {
     secondary: secondary::Task,
     /// Models from `seta pad`.
     pad: Vec<PathBuf>,
-    /// Who plays dungeons: a file from `seta personas`. Default: the ready ones.
+    /// Who plays dungeons. Default: `personas`.
+    behaviour: BehaviourKind,
+    /// A file from `seta personas`. Default: the ready ones.
     personas: Option<PathBuf>,
     /// For videos: a model from `seta sickness train`.
     sickness: Option<PathBuf>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum BehaviourKind {
+    /// Agents that play as groups of people do.
+    #[default]
+    Personas,
+    /// Diverse tests that together take every way between rooms, buttons and doors.
+    Coverage,
+}
+
 /// Where traces come from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum World {
     Platformer,
     Dungeon,
@@ -47,6 +60,15 @@ pub struct Modules {
     name: String,
     own: Table,
     folder: PathBuf,
+    behaviour: Option<BehaviourKind>,
+}
+
+impl FromStr for BehaviourKind {
+    type Err = String;
+
+    fn from_str(word: &str) -> Result<Self, String> {
+        Self::deserialize(toml::Value::from(word)).map_err(|why| why.message().to_owned())
+    }
 }
 
 impl World {
@@ -75,7 +97,13 @@ impl Modules {
             own: from_toml(&name, &text)?,
             folder: path.parent().unwrap_or(path).to_owned(),
             name,
+            behaviour: None,
         })
+    }
+
+    /// With this behaviour, if one is given, rather than the file's.
+    pub fn played_by(self, behaviour: Option<BehaviourKind>) -> Self {
+        Self { behaviour, ..self }
     }
 
     /// The modules for a world, as yet without claims or a seed. `change` may edit their settings.
@@ -134,6 +162,7 @@ impl Modules {
             .map(|path| sickness::read(&self.folder.join(path)));
         Ok(Analysis {
             experience,
+            behaviour: self.behaviour.unwrap_or(file.behaviour),
             personas: own.transpose()?.unwrap_or_else(Persona::usual),
             sickness: sickness.transpose()?,
             errors: Errors::NONE,

@@ -1,16 +1,16 @@
 //! The experience of scenarios that are not ranked: recorded traces, dungeons, stories and
-//! videos. That of a
-//! level is measured along with its difficulty.
+//! videos. That of a level is measured along with its difficulty.
 
+mod coverage;
 mod file;
 mod video;
 
-pub use file::{ExperienceFile, Modules, World};
+pub use file::{BehaviourKind, ExperienceFile, Modules, World};
 
 use rayon::prelude::*;
 use seta_agents::persona::Persona;
 use seta_core::formula::Claim;
-use seta_core::{Errors, Record, RunError, Status, Stream, Study, Subject};
+use seta_core::{Errors, Reading, Record, RunError, Status, Stream, Study, Subject, Trial};
 use seta_envs::dungeon::Dungeon;
 use seta_envs::platformer::{FileKind, Reader};
 use seta_envs::{InputError, sha256, story, traces};
@@ -32,11 +32,23 @@ pub enum Scenario {
 #[derive(Clone, Debug)]
 pub struct Analysis {
     pub experience: Experience,
+    /// Who plays a dungeon.
+    pub behaviour: BehaviourKind,
     pub personas: Vec<Persona>,
     pub sickness: Option<seta_indicators::sickness::Model>,
-    /// Those of the personas.
+    /// Those of who plays.
     pub errors: Errors,
     pub seed: u64,
+}
+
+/// Plays, and what is known of them beside their traces.
+#[derive(Default)]
+struct Playtest {
+    plays: Vec<Play>,
+    /// It is proven that the goal cannot be reached.
+    has_no_way: bool,
+    readings: Vec<Reading>,
+    notes: Vec<String>,
 }
 
 impl Scenario {
@@ -161,7 +173,7 @@ impl Scenario {
 
     fn measure(&self, analysis: &Analysis) -> Result<Record, RunError> {
         let unread = |why: InputError| RunError(why.to_string());
-        let (mut plays, status, picture): (Vec<_>, _, _) = match self {
+        let (mut playtest, status, picture) = match self {
             Self::Story(path) => return story::record(path).map_err(unread),
             Self::Video(path) => {
                 return Ok(Record {
@@ -173,40 +185,42 @@ impl Scenario {
             }
             Self::Traces(paths) => {
                 let play = |traces::Recorded { name, trace, .. }| Play { name, trace };
-                (
-                    traces::read(paths)
-                        .map_err(unread)?
-                        .into_iter()
-                        .map(play)
-                        .collect(),
-                    Status::Recorded,
-                    None,
-                )
+                let recorded = traces::read(paths).map_err(unread)?;
+                let playtest = Playtest::of(recorded.into_iter().map(play).collect());
+                (playtest, Status::Recorded, None)
             }
             Self::Dungeon(path) => {
                 let dungeon = Dungeon::read(path).map_err(unread)?;
-                let plays = analysis.play(&dungeon)?;
-                let is_solved = plays.iter().any(|play| play.trace.succeeded());
-                (
-                    plays,
-                    if is_solved {
-                        Status::Solved
-                    } else {
-                        Status::Unknown
-                    },
-                    Some(dungeon.picture()),
-                )
+                let playtest = match analysis.behaviour {
+                    BehaviourKind::Personas => Playtest::of(analysis.play(&dungeon)?),
+                    BehaviourKind::Coverage => coverage::play(&dungeon, analysis)?,
+                };
+                let status = match playtest.plays.iter().any(|play| play.trace.succeeded()) {
+                    true => Status::Solved,
+                    false if playtest.has_no_way => Status::Unsolvable,
+                    false => Status::Unknown,
+                };
+                (playtest, status, Some(dungeon.picture()))
             }
         };
-        let found = analysis.experience.read(&mut plays, picture.as_ref())?;
+        let found = (analysis.experience).read(&mut playtest.plays, picture.as_ref())?;
         Ok(Record {
             sha256: self.sha256().map_err(unread)?,
             status,
-            notes: found.notes,
+            notes: [playtest.notes, found.notes].concat(),
             picture: picture.or(found.picture),
-            readings: found.readings,
+            readings: [playtest.readings, found.readings].concat(),
             ..Record::default()
         })
+    }
+}
+
+impl Playtest {
+    fn of(plays: Vec<Play>) -> Self {
+        Self {
+            plays,
+            ..Self::default()
+        }
     }
 }
 
@@ -218,16 +232,19 @@ impl Analysis {
         Self { seed, ..self }
     }
 
+    fn trial(&self, play: usize) -> Trial {
+        let stream = Stream::new(self.seed).purpose("experience");
+        Trial::new(self.errors, stream.number(play as u64))
+    }
+
     /// The personas in turn.
     fn play(&self, dungeon: &Dungeon) -> Result<Vec<Play>, RunError> {
         let play = |number: usize| {
             let persona = &self.personas[number % self.personas.len()];
-            let stream = Stream::new(self.seed)
-                .purpose("experience")
-                .number(number as u64);
+            let Trial { errors, stream, .. } = self.trial(number);
             Ok(Play {
                 name: format!("play {} ({})", number + 1, persona.name),
-                trace: persona.play(dungeon, self.errors, stream)?,
+                trace: persona.play(dungeon, errors, stream)?,
             })
         };
         (0..self.experience.plays)

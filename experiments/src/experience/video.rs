@@ -5,7 +5,12 @@ use seta_core::{Estimate, Harder, Reading, RunError, Scalar, Timeline, Value};
 use seta_indicators::sickness::Model;
 use std::path::{Path, PathBuf};
 
-const ENDINGS: [&str; 6] = ["mp4", "mkv", "mov", "webm", "avi", "m4v"];
+/// Those of the containers that [`watch`] takes. A folder of a game also has pictures, sounds and
+/// TypeScript, so `gif`, `ogg`, `ts` and `mts` are left out.
+const ENDINGS: [&str; 15] = [
+    "mp4", "m4v", "mov", "3gp", "mkv", "webm", "avi", "flv", "mpg", "mpeg", "m2ts", "ogv", "wmv",
+    "asf", "y4m",
+];
 
 pub(super) fn is_one(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default().to_ascii_lowercase();

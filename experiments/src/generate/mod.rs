@@ -12,7 +12,7 @@ pub use made::Made;
 pub use source::{Parameter, Source};
 
 use crate::Device;
-use crate::experience::Modules;
+use crate::experience::{Analysis, Modules, World};
 use crate::rank::{self, BY_HEART, DIES_IDLE, Entry, Measured, Settings};
 use lineage::Lineage;
 use rayon::prelude::*;
@@ -20,6 +20,8 @@ use seta_core::{Condition, Goal, Picture, Record, RunError, Stream};
 use seta_envs::platformer::Setup;
 use seta_envs::sha256;
 use seta_indicators::Curves;
+use std::collections::HashMap;
+use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 /// Two levels must differ in at least this share of their columns, or rows if they are tall.
 pub const LEAST_DIFFERENCE: f64 = 0.2;
@@ -94,7 +96,7 @@ impl Order<'_> {
             done: false,
         };
         let mut slots: Vec<_> = (0..self.goals.len()).map(slot).collect();
-        let (mut steps, mut kept) = (0, Vec::new());
+        let (mut steps, mut kept, mut readied) = (0, Vec::new(), HashMap::new());
         for round in 0..self.tries as u64 {
             let open = slots.iter_mut().enumerate().filter(|(_, slot)| !slot.done);
             let genes: Vec<_> = open
@@ -116,6 +118,7 @@ impl Order<'_> {
                     hopeful.iter().map(|(_, level)| level),
                     &settings,
                     device,
+                    &mut readied,
                     &mut steps,
                 )?;
                 let mut records = measured.iter();
@@ -156,6 +159,7 @@ impl Order<'_> {
             levels.iter().map(|(level, _)| level),
             &last,
             device,
+            &mut readied,
             &mut steps,
         )?;
         let generated =
@@ -230,6 +234,7 @@ impl Order<'_> {
         candidates: impl Iterator<Item = &'a Candidate>,
         settings: &Settings,
         device: &Device,
+        readied: &mut HashMap<World, Analysis>,
         steps: &mut u64,
     ) -> Result<Vec<Record>, RunError> {
         let candidates: Vec<_> = candidates.collect();
@@ -250,18 +255,22 @@ impl Order<'_> {
         let record = |own: &&Candidate| match &own.made {
             Made::Level(_) => Ok(levels.next().unwrap_or_default()),
             Made::Other(scenario, ..) => {
-                let ready = self.modules.ready(scenario.world(), |_| Ok(()));
-                let claims = self
-                    .goals
-                    .iter()
-                    .flatten()
-                    .filter_map(Condition::claim)
-                    .cloned();
-                let analysis = ready.map_err(|why| RunError(why.to_string()))?;
-                Ok(scenario.record(&analysis.with(claims, settings.seed)))
+                let analysis = match readied.entry(scenario.world()) {
+                    Occupied(known) => known.into_mut(),
+                    Vacant(new) => new.insert(self.analysis(scenario.world())?),
+                };
+                analysis.seed = settings.seed;
+                Ok(scenario.record(analysis))
             }
         };
         candidates.iter().map(record).collect()
+    }
+
+    fn analysis(&self, world: World) -> Result<Analysis, RunError> {
+        let ready = self.modules.ready(world, |_| Ok(()));
+        let claims = self.goals.iter().flatten().filter_map(Condition::claim);
+        let ready = ready.map_err(|why| RunError(why.to_string()))?;
+        Ok(ready.with(claims.cloned(), self.settings.seed))
     }
 }
 

@@ -1,5 +1,6 @@
 //! A suite as users write it.
 
+use crate::experience::BehaviourKind;
 use crate::patrol::IntruderKind;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -41,6 +42,8 @@ pub struct Test {
     pub calibration: Option<PathBuf>,
     /// Characters, attention and models: a file, `dungeon` or `platformer`. Default: the world's.
     pub experience: Option<PathBuf>,
+    /// Who plays dungeons. Default: as the experience says.
+    pub behaviour: Option<BehaviourKind>,
     /// The share of a difficulty that its interval may reach.
     pub precision: Option<f64>,
     /// The most episodes for a difficulty.

@@ -140,7 +140,10 @@ impl Suite {
             }
         }
         if !others.is_empty() {
-            let modules = modules.clone().unwrap_or_default();
+            let modules = modules
+                .clone()
+                .unwrap_or_default()
+                .played_by(test.behaviour);
             let ready = |scenario: Scenario| {
                 let claims = goals.iter().filter_map(|goal| goal.claim()).cloned();
                 let analysis = modules

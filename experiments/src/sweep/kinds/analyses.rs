@@ -25,6 +25,7 @@ pub(super) fn identify(cell: &Settings, inputs: &Inputs) -> Result<Identity, Fau
         .get(json!(["analysis", cell.scenario]).to_string(), read)?;
     let Analysis {
         experience,
+        behaviour,
         personas,
         sickness,
         errors,
@@ -32,6 +33,7 @@ pub(super) fn identify(cell: &Settings, inputs: &Inputs) -> Result<Identity, Fau
     } = analysis(&scenario, cell, inputs)?;
     let described = json!([
         sha256(format!("{experience:?} {sickness:?}")),
+        behaviour,
         personas,
         errors
     ]);
