@@ -5,6 +5,7 @@ use crate::{output, watch};
 use clap::{Args, ValueEnum};
 use miette::{IntoDiagnostic, Result, bail, miette};
 use seta_experiments::calibrate;
+use seta_experiments::game::GameFile;
 use seta_experiments::rank::{Settings, Who};
 use seta_indicators::Curves;
 use seta_indicators::calibration::Calibration;
@@ -67,6 +68,9 @@ enum CurvesName {
 
 impl Rank {
     pub fn run(self, common: &Common) -> Result<u8> {
+        if let Some(path) = self.paths.iter().find(|p| GameFile::seems_to_be_at(p)) {
+            bail!("{0} is a game; use `seta game {0}`", path.display());
+        }
         let settings = self.settings(common)?;
         if self.watch {
             return watch::run(&self.paths, &self.world, settings, common);

@@ -3,14 +3,15 @@
 mod flags;
 
 use crate::options::{Common, World};
-use crate::output;
+use crate::{game, output};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 use miette::{IntoDiagnostic, Result, miette};
 use serde_json::json;
 use seta_core::{RunError, Skill};
 use seta_experiments::Device;
+use seta_experiments::game::GameFile;
 use seta_experiments::train::{CHECKPOINT, CURVE, Exam, POLICY, Scenario, Training, tuned};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 const PLOT: &str = "curve.svg";
@@ -18,7 +19,8 @@ const PLOT: &str = "curve.svg";
 #[derive(Args)]
 #[command(group(ArgGroup::new("what").required(true)))]
 pub struct Train {
-    /// Levels or folders of them, to train a player; or one site (.toml), to train an intruder
+    /// Levels or folders of them, or one game (.toml), to train a player; or one site (.toml), to
+    /// train an intruder
     #[arg(value_name = "PATH", group = "what")]
     paths: Vec<PathBuf>,
 
@@ -38,10 +40,15 @@ pub struct Train {
     #[arg(long, value_name = "NAME", conflicts_with_all = ["gym", "general", "resume"])]
     patrol: Option<String>,
 
+    /// The level of a game to train in; it may be given several times [default: all]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["gym", "general", "resume"])]
+    level: Vec<String>,
+
     #[command(flatten)]
     world: World,
 
-    /// Whose errors to train under, other than on levels [default: regular; none for gym-rs]
+    /// Whose errors to train under, other than on levels [default: regular; none for gym-rs; for a
+    /// game, those of its file]
     #[arg(long, value_enum, conflicts_with = "resume")]
     skill: Option<SkillName>,
 
@@ -83,6 +90,15 @@ impl Train {
         if let Some(steps) = self.steps {
             training.trainer().set_total_steps(steps);
         }
+        let outcome = self.train(&mut training, common);
+        if outcome.is_err() && training.arena().game.is_some() {
+            let kept = training.save_fault().and_then(|()| plot(&mut training));
+            kept.unwrap_or_else(|why| output::tell("error", &why.0));
+        }
+        outcome
+    }
+
+    fn train(&self, training: &mut Training, common: &Common) -> Result<u8> {
         let folder = training.folder().display().to_string();
         let stopped = |why| miette!("{why}; the last good checkpoint is in {folder}");
         let interrupted = output::defer_interrupt();
@@ -102,16 +118,19 @@ impl Train {
                 bar.set_message(format!(", return {mean:.2}, success {percent:.0}%"));
             }
             if saved.elapsed() >= Duration::from_secs(self.checkpoint_every) {
-                save(&mut training).map_err(stopped)?;
+                save(training).map_err(stopped)?;
                 saved = Instant::now();
+            } else if training.arena().game.is_some() {
+                // Its steps are dear, and it may break down in any update.
+                training.save().map_err(stopped)?;
             }
         }
-        save(&mut training).map_err(stopped)?;
+        save(training).map_err(stopped)?;
         bar.finish_and_clear();
 
         let exam = (!interrupted()).then(|| training.examine());
         let exam = exam.transpose().map_err(stopped)?;
-        show(&mut training, exam, common)?;
+        show(training, exam, common)?;
         if exam.is_none() {
             output::tell(
                 "note",
@@ -128,11 +147,16 @@ impl Train {
                 .is_some_and(|end| end.eq_ignore_ascii_case("toml"))
         };
         let plain = self.world.choices() == Default::default();
+        let is_game = matches!(&self.paths[..], [path] if GameFile::seems_to_be_at(path));
+        if !is_game && !self.level.is_empty() {
+            return Err(RunError("--level goes only with a game".into()));
+        }
         let scenario = match (&self.resume, &self.gym, &self.paths[..]) {
             (Some(_), ..) | (_, Some(_), _) | (.., []) if !plain => None,
             (Some(folder), ..) => return Training::resume(folder, device),
             (_, Some(name), _) => Some(Scenario::Gym(name.clone())),
             (.., []) => Some(Scenario::General),
+            (.., [path]) if is_game => plain.then(|| self.game(path, common)).transpose()?,
             (.., [path]) if is_site(path) => plain.then(|| Scenario::Site {
                 path: path.clone(),
                 patrol: self.patrol.clone(),
@@ -165,10 +189,28 @@ impl Train {
         let source = self.start_from.as_deref();
         Training::begin(arena, common.seed, source, common.out(), device)
     }
+
+    fn game(&self, path: &Path, common: &Common) -> Result<Scenario, RunError> {
+        if self.patrol.is_some() || self.slots.is_some() {
+            let why = "a game has no --patrol, and its `copies` and agents make its --slots";
+            return Err(RunError(why.into()));
+        }
+        let file = GameFile::read(path).map_err(|why| RunError(why.to_string()))?;
+        game::ask_for(&file, "the game");
+        Ok(Scenario::Game {
+            path: path.to_owned(),
+            levels: self.level.clone(),
+            seed: common.seed,
+        })
+    }
 }
 
 fn save(training: &mut Training) -> Result<(), RunError> {
     training.save()?;
+    plot(training)
+}
+
+fn plot(training: &mut Training) -> Result<(), RunError> {
     let (steps, folder) = (training.trainer().steps(), training.folder());
     let (csv, svg) = (folder.join(CURVE), folder.join(PLOT));
     let drawn = seta_reports::plot_learning(&training.arena().title, &csv, steps, &svg);

@@ -5,7 +5,7 @@ use crate::Device;
 use seta_agents::network::Policy;
 use seta_agents::perturb::Blur;
 use seta_agents::{Actor, Task, Troupe};
-use seta_core::{Metric, Population, Reading, Record, RunError, Status, Stream};
+use seta_core::{Metric, Population, Reading, Record, RunError, Status, Stream, Tally, Trial};
 use seta_indicators::Tolerances;
 use seta_learning::ppo::{Progress, Trainer};
 
@@ -25,6 +25,24 @@ pub struct Examined {
     pub(super) trained: bool,
     /// The deviations of observation noise at an amount of 1.
     pub(super) scale: Vec<f32>,
+}
+
+impl Examined {
+    /// A world that could not be played to the end.
+    pub fn failed(name: &str, steps: u64, why: RunError) -> Self {
+        Self {
+            record: Record {
+                path: name.to_owned(),
+                name: name.to_owned(),
+                status: Status::Invalid,
+                notes: vec![why.0],
+                ..Record::default()
+            },
+            steps,
+            trained: false,
+            scale: Vec::new(),
+        }
+    }
 }
 
 impl<'a, V: Task + Clone + Send> Subject<'a, V> {
@@ -71,6 +89,15 @@ impl<'a, V: Task + Clone + Send> Subject<'a, V> {
     }
 
     pub fn examine(self, actor: impl Actor + Send) -> Result<Examined, RunError> {
+        self.examine_in_view(actor, |_, _| {})
+    }
+
+    /// The same, and shows `watch` the outcome of each block.
+    pub fn examine_in_view(
+        self,
+        actor: impl Actor + Send,
+        mut watch: impl FnMut(&Trial, &Tally),
+    ) -> Result<Examined, RunError> {
         let scale: Vec<_> = self.blur.deviations().collect();
         let metric = Tolerances {
             blurs: scale.iter().any(|&deviation| deviation > 0.0),
@@ -80,11 +107,15 @@ impl<'a, V: Task + Clone + Send> Subject<'a, V> {
         let mut measurement = metric.begin(&troupe, Stream::new(self.settings.seed));
         let mut steps = self.steps;
         loop {
-            let tallies = troupe.blocks(&measurement.ask())?;
+            let trials = measurement.ask();
+            let tallies = troupe.blocks(&trials)?;
             if tallies.is_empty() {
                 break;
             }
-            steps += tallies.iter().map(|tally| tally.steps).sum::<u64>();
+            for (trial, tally) in trials.iter().zip(&tallies) {
+                steps += tally.steps;
+                watch(trial, tally);
+            }
             measurement.tell(tallies);
         }
 

@@ -104,6 +104,7 @@ fn arena(scenario: Scenario, title: String, course: Course, settings: Settings) 
         title,
         world: WORLD,
         sha256: String::new(),
+        game: None,
         build: Box::new(move |slots| Box::new(Many(vec![Practice::new(&course); slots]))),
         slots: 128,
         settings,

@@ -2,6 +2,7 @@
 
 mod curve;
 mod exam;
+mod game;
 mod levels;
 mod scenario;
 mod tuning;
@@ -12,6 +13,7 @@ pub use seta_learning::ppo::{Progress, Settings};
 pub use tuning::tuned;
 
 use crate::Device;
+use crate::game::FAULT;
 use crate::store::RunFolder;
 use curve::Curve;
 use serde::{Deserialize, Serialize};
@@ -106,7 +108,7 @@ impl Training {
             true => folder.parent().unwrap_or(folder),
             false => folder,
         };
-        let checkpoint = Checkpoint::read(folder.join(CHECKPOINT))?;
+        let mut checkpoint = Checkpoint::read(folder.join(CHECKPOINT))?;
         let note: Note = checkpoint.note()?;
         let mut arena = note.scenario.open()?;
         if arena.sha256 != note.sha256 {
@@ -117,6 +119,9 @@ impl Training {
             )));
         }
         arena.errors = note.errors;
+        if arena.game.is_some() {
+            checkpoint.drop_episodes();
+        }
         let trainer = checkpoint.resume(arena.world, arena.worlds(checkpoint.slots())?, device)?;
         Self::in_folder(trainer, arena, note, folder.to_owned())
     }
@@ -160,6 +165,15 @@ impl Training {
             self.trainer.settings().time_limit,
             Stream::new(self.note.seed).purpose("exam"),
         )
+    }
+
+    /// If a game has broken down, writes how, and the actions that led there.
+    pub fn save_fault(&self) -> Result<(), RunError> {
+        let game = self.arena.game.as_ref();
+        match game.and_then(|game| game.remote().post_mortem()) {
+            Some(fault) => write_whole(&self.folder.join(FAULT), format!("[{fault}]\n").as_bytes()),
+            None => Ok(()),
+        }
     }
 
     pub fn trainer(&mut self) -> &mut Learner {

@@ -1,6 +1,7 @@
 //! What a player can be trained in. A new kind is one variant, and one function that opens it.
 
-use super::{Settings, failed, levels};
+use super::{Settings, failed, game, levels};
+use crate::game::Shared;
 use serde::{Deserialize, Serialize};
 use seta_agents::Many;
 use seta_agents::patrol::Guided;
@@ -29,6 +30,12 @@ pub enum Scenario {
     },
     /// An environment that comes with gym-rs.
     Gym(String),
+    /// A player of a game in its own engine: of these levels or, without any, of all.
+    Game {
+        path: PathBuf,
+        levels: Vec<String>,
+        seed: u64,
+    },
 }
 
 /// A scenario that has been read, with what suits it. A caller may change the last three fields.
@@ -40,7 +47,9 @@ pub struct Arena {
     pub world: &'static str,
     /// Of the files that it was read from, if any.
     pub sha256: String,
-    /// Makes so many worlds.
+    /// The running game, if it is one. Its episodes cannot be played again.
+    pub game: Option<Shared>,
+    /// Makes so many worlds. A game has as many as it has agents.
     pub build: Box<dyn Fn(usize) -> Box<dyn VectorEnv>>,
     pub slots: usize,
     pub settings: Settings,
@@ -59,6 +68,7 @@ impl Scenario {
             Self::General => levels::generated(),
             Self::Site { path, patrol } => site(path, patrol.as_deref()),
             Self::Gym(name) => gym(name),
+            Self::Game { path, levels, seed } => game::start(path, levels, *seed),
         }
     }
 }
@@ -105,6 +115,7 @@ fn site(path: &Path, name: Option<&str>) -> Result<Arena, RunError> {
         title: format!("{} ({})", path.display(), patrol.name),
         world: patrol::VERSION,
         sha256: file.sha256,
+        game: None,
         build: Box::new(move |slots| Box::new(Many(vec![env.clone(); slots]))),
         slots: 64,
         settings: Settings {
@@ -136,6 +147,7 @@ fn gym(name: &str) -> Result<Arena, RunError> {
             title: name.to_owned(),
             world,
             sha256: String::new(),
+            game: None,
             build: Box::new(move |slots| Box::new(seta_agents::Local(vec![env.clone(); slots]))),
             slots: 16,
             settings: Settings {

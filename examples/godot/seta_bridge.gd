@@ -1,0 +1,1 @@
+../../engines/godot/seta_bridge.gd

@@ -1,0 +1,135 @@
+//! `seta game`
+
+use crate::options::Common;
+use crate::output;
+use clap::{Args, ValueEnum, value_parser};
+use miette::{IntoDiagnostic, Result, miette};
+use seta_agents::network::Policy;
+use seta_experiments::game::{FAULT, GameFile, Measured, Survey};
+use seta_experiments::robustness::Settings;
+use seta_indicators::Curves;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Game {
+    /// The game's command, levels and rule of success, as TOML
+    file: PathBuf,
+
+    /// Measure only this level; it may be given several times
+    #[arg(long, value_name = "NAME")]
+    level: Vec<String>,
+
+    /// Who plays: weights from `seta train` [default: a player that is trained in each level]
+    #[arg(long, value_name = "FILE")]
+    player: Option<PathBuf>,
+
+    /// The steps of training in each level [default: the file's, or 300000]
+    #[arg(long, value_name = "N", conflicts_with = "player", value_parser = value_parser!(u64).range(1..1 << 53))]
+    steps: Option<u64>,
+
+    /// What to rank by: the tolerance of all errors together or of one, the difficulty, or the
+    /// clear rate of a skill
+    #[arg(long, default_value = "all", value_parser = [
+        "all", "timing", "delay", "noise", "observation", "difficulty", "novice", "regular", "expert",
+    ])]
+    by: String,
+
+    /// How finely to measure the curve of each error alone
+    #[arg(long, value_enum, default_value_t = CurvesName::Coarse)]
+    curves: CurvesName,
+
+    /// The episodes for the difficulty, and at each amount near the tolerance that ranks
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    episodes: u32,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CurvesName {
+    Off,
+    Coarse,
+    Fine,
+}
+
+impl Game {
+    pub fn run(self, common: &Common) -> Result<u8> {
+        let mut file = GameFile::read(&self.file).into_diagnostic()?;
+        file.choose(&self.level).into_diagnostic()?;
+        let policy = self.player.as_deref().map(read_policy).transpose()?;
+        let survey = Survey {
+            file: &file,
+            settings: &self.settings(&file, common)?,
+            device: &common.device()?,
+            policy: policy.as_ref(),
+        };
+        output::check_writable(common.out())?;
+
+        let bar = output::progress_bar(file.levels.len(), "{pos}/{len} levels{msg}")?;
+        let mut levels = Vec::new();
+        for level in &file.levels {
+            bar.suspend(|| ask_for(&file, &level.name));
+            levels.push(survey.measure(level, |trained| {
+                bar.set_message(match trained {
+                    Some(steps) => format!(", trained for {steps} steps"),
+                    None => ", measuring".to_owned(),
+                });
+            }));
+            bar.inc(1);
+        }
+        bar.finish_and_clear();
+
+        let study = survey.study(&levels);
+        let code = output::tell_notes(&study.records);
+        let saved = output::save(common.out(), "game", |folder| {
+            output::write_study(&study, folder)?;
+            write_keepsakes(&levels, folder)
+        });
+        output::show(&study, saved.as_deref().ok(), common)?;
+        saved.map(|_| code)
+    }
+
+    fn settings(&self, file: &GameFile, common: &Common) -> Result<Settings> {
+        let mut settings = file.settings(common.seed).into_diagnostic()?;
+        settings.training.steps = self.steps.unwrap_or(settings.training.steps);
+        settings.metric.focus = Settings::reading(&self.by).into_diagnostic()?;
+        settings.metric.episodes = self.episodes as usize;
+        settings.metric.curves = match self.curves {
+            CurvesName::Off => Curves::Off,
+            CurvesName::Coarse => Curves::Coarse,
+            CurvesName::Fine => Curves::Fine,
+        };
+        Ok(settings)
+    }
+}
+
+/// Says when it is for the user to start the game.
+pub fn ask_for(file: &GameFile, what: &str) {
+    if file.game.command.is_none() {
+        let (address, seconds) = (file.game.address(), file.game.start_timeout);
+        let request = format!("start {what} within {seconds} s; Seta listens on {address}");
+        output::tell("waiting", &request);
+    }
+}
+
+fn read_policy(path: &Path) -> Result<Policy> {
+    let unusable = |why: String| miette!("{}: {why}", path.display());
+    let bytes = std::fs::read(path).map_err(|why| unusable(why.to_string()))?;
+    Policy::from_bytes(&bytes).map_err(|why| unusable(why.0))
+}
+
+/// The trained players, and the faults.
+fn write_keepsakes(levels: &[Measured], folder: &Path) -> Result<()> {
+    for (number, level) in (1..).zip(levels) {
+        if let Some(policy) = &level.policy {
+            let name = &level.examined.record.name;
+            let name = name.replace(|letter: char| !letter.is_alphanumeric(), "-");
+            let file = format!("players/{number}-{name:.40}.safetensors");
+            output::write(&folder.join(file), policy.to_bytes())?;
+        }
+    }
+    let faults: Vec<_> = levels.iter().flat_map(|one| one.fault.clone()).collect();
+    if !faults.is_empty() {
+        let faults = serde_json::Value::from(faults);
+        output::write(&folder.join(FAULT), format!("{faults}\n"))?;
+    }
+    Ok(())
+}
