@@ -153,7 +153,7 @@ fn the_manor_has_its_rooms_and_the_direct_route_enters_no_other() {
     assert_eq!(names.filter(is_room).count(), 8);
     let entered = suite.tests[0].iter().map(|&edge| layout.passages[edge][1]);
     let middles: Vec<_> = entered.map(|zone| layout.zones[zone].middle).collect();
-    assert!(middles.iter().all(|[_, row]| *row < 28), "{middles:?}");
+    assert!(middles.iter().all(|[_, row]| *row < 27), "{middles:?}");
 }
 
 /// The distance of a test from its nearest other, on average.

@@ -27,10 +27,10 @@ fn a_frightening_side_room_fails_a_goal_that_the_direct_route_meets() {
     assert_eq!(own["coverage"], 1.0);
     assert_eq!(own["transitions"]["played"], own["transitions"]["all"]);
     assert!((1..32).contains(&goal["matches"].as_u64().unwrap()));
-    // The cellar begins at row 32.
+    // The cellar is behind the door in row 28.
     let evidence = goal["evidence"].as_str().unwrap();
     let row = evidence.split(", y ").nth(1).unwrap();
-    assert!(row[..4].parse::<f64>().unwrap() > 32.0, "{evidence}");
+    assert!(row[..4].parse::<f64>().unwrap() > 28.0, "{evidence}");
 }
 
 #[test]
