@@ -1,12 +1,15 @@
 //! The command line: a thin layer over the library crates.
 
 mod analyse;
+mod analysed;
 mod calibrate;
 mod devices;
 mod diff;
 mod fit;
+mod game;
 mod generate;
 mod init;
+mod model;
 mod options;
 mod output;
 mod pad;
@@ -69,6 +72,8 @@ enum Command {
     Analyse(analyse::Analyse),
     /// Check a Twine story: its paths, endings, dead ends and unreachable passages
     Story(story::Story),
+    /// Generate tests from a state machine, and play them against a running game
+    Model(Box<model::Model>),
     /// Train a model of pleasure, arousal and dominance on annotated traces
     Pad(pad::Pad),
     /// Predict cybersickness from a video and an input log, or train on ratings
@@ -77,6 +82,8 @@ enum Command {
     Personas(personas::Personas),
     /// Compare the patrols of a site, and show where and when each one leaks
     Patrol(patrol::Patrol),
+    /// Rank the levels of a game that runs in Godot or Unity, by the errors that a player stands
+    Game(game::Game),
     /// Train a player by PPO, with checkpoints and learning curves
     Train(Box<train::Train>),
     /// Run many studies from one file, here or on a cluster, and merge their results
@@ -121,10 +128,12 @@ fn run(Cli { command, common }: Cli, python: Option<PathBuf>) -> Result<u8> {
         Command::Schema(schema) => schema.run(),
         Command::Analyse(analyse) => analyse.run(&common),
         Command::Story(story) => story.run(&common),
+        Command::Model(model) => model.run(&common),
         Command::Pad(pad) => pad.run(&common),
         Command::Sickness(sickness) => sickness.run(&common),
         Command::Personas(personas) => personas.run(&common),
         Command::Patrol(patrol) => patrol.run(&common),
+        Command::Game(game) => game.run(&common),
         Command::Train(train) => train.run(&common),
         Command::Sweep(sweep) => sweep.run(&common, python),
         Command::Devices => devices::run(&common),

@@ -28,12 +28,16 @@ enum File {
     Calibration,
     /// For `seta patrol`
     Site,
+    /// For `seta game`
+    Game,
     /// For `seta train --settings`
     Training,
     /// For `seta sweep`
     Sweep,
     /// For `--experience`
     Experience,
+    /// For `seta model`
+    Model,
 }
 
 impl Schema {
@@ -46,6 +50,8 @@ impl Schema {
             File::Calibration => of::<Calibration>(),
             File::Site => of::<SiteFile>(),
             File::Experience => of::<seta_experiments::experience::ExperienceFile>(),
+            File::Model => of::<seta_envs::statechart::ModelFile>(),
+            File::Game => of::<seta_experiments::game::GameFile>(),
             File::Sweep => of::<seta_experiments::sweep::SweepFile>(),
             File::Training => of::<seta_learning::ppo::Settings>(),
         };

@@ -2,7 +2,9 @@
 
 pub mod calibrate;
 pub mod experience;
+pub mod game;
 pub mod generate;
+pub mod model;
 pub mod pad;
 pub mod patrol;
 pub mod personas;
