@@ -29,7 +29,7 @@ pub fn search(
     limit: usize,
     mut is_wanted: impl FnMut(Move) -> bool,
 ) -> Result<Found, InputError> {
-    let next = |(), one, _| {
+    let next = |_: &_, (), one, _| {
         if is_wanted(one) {
             Next::Done
         } else {
@@ -39,14 +39,14 @@ pub fn search(
     search_with(machine, (from, ()), limit, 0, next)
 }
 
-/// `next` is given the progress, a move, and how many moves that makes. Another `turn` breaks
+/// `next` is given the machine, the progress, a move, and how many moves that makes. Another `turn` breaks
 /// ties in another way.
 pub fn search_with<P: Copy + Eq + Hash>(
     machine: &mut Machine,
     from: (State, P),
     limit: usize,
     turn: usize,
-    mut next: impl FnMut(P, Move, usize) -> Next<P>,
+    mut next: impl FnMut(&Machine, P, Move, usize) -> Next<P>,
 ) -> Result<Found, InputError> {
     struct Node<P> {
         at: (State, P),
@@ -75,7 +75,7 @@ pub fn search_with<P: Copy + Eq + Hash>(
         let moves = machine.moves(state)?;
         let (late, early) = moves.split_at(turn % moves.len().max(1));
         for &one in early.iter().chain(late) {
-            match next(progress, one, depth + 1) {
+            match next(machine, progress, one, depth + 1) {
                 Next::Done => {
                     let back = std::iter::successors(Some(index), |&at| Some(nodes[at].before));
                     let back = back.take(depth).map(|at| &nodes[at]);

@@ -3,6 +3,7 @@
 use super::aim::Aim;
 use super::marks::Marks;
 use super::search::{Found, Next, drawn_from, search_with};
+use rustc_hash::FxHashSet;
 use seta_envs::InputError;
 use seta_envs::statechart::{Machine, Move, State};
 
@@ -10,6 +11,8 @@ use seta_envs::statechart::{Machine, Move, State};
 pub const GLANCE: usize = 2000;
 /// After so many searches that met the limit, all later ones only glance.
 const MOST_SETBACKS: usize = 4;
+/// The most pairs of a place and a value that a search by novelty remembers.
+const MOST_FACTS: usize = 4_000_000;
 
 /// A move, or else the start of a new test.
 pub type Step = Option<Move>;
@@ -86,6 +89,9 @@ impl Seeker<'_> {
         if self.setbacks >= MOST_SETBACKS {
             return Ok(near);
         }
+        if let novel @ Found::Way(_) = self.find_by_novelty(from, turn, wants)? {
+            return Ok(novel);
+        }
         let far = self.find(from, self.limit, turn, wants)?;
         self.setbacks += usize::from(far == Found::Unknown);
         Ok(far)
@@ -98,11 +104,38 @@ impl Seeker<'_> {
         turn: usize,
         wants: impl Fn(usize) -> bool,
     ) -> Result<Found, InputError> {
-        let next = |(), one, _| match self.marks.of_move(one).any(&wants) {
+        let next = |_: &_, (), one, _| match self.marks.of_move(one).any(&wants) {
             true => Next::Done,
             false => Next::On(()),
         };
         search_with(self.machine, (from, ()), limit, turn, next)
+    }
+
+    /// Goes on only from states in which some variable has a value that is new at that place
+    /// (Lipovetzky and Geffner, 2012). That counts far, however many other variables there are.
+    fn find_by_novelty(
+        &mut self,
+        from: State,
+        turn: usize,
+        wants: impl Fn(usize) -> bool,
+    ) -> Result<Found, InputError> {
+        let (mut known, mut met) = (FxHashSet::default(), FxHashSet::default());
+        let next = |machine: &Machine, (), one: Move, _| {
+            if self.marks.of_move(one).any(&wants) {
+                return Next::Done;
+            }
+            let count = known.len();
+            if count < MOST_FACTS && met.insert(one.to) {
+                let facts = machine.facts(one.to).into_iter().chain([0]);
+                known.extend(facts.map(|fact| (one.to.place(), fact)));
+            }
+            if known.len() > count {
+                Next::On(())
+            } else {
+                Next::Skip
+            }
+        };
+        search_with(self.machine, (from, ()), self.limit / 4, turn, next)
     }
 
     /// The marks that could be reached if every guard held.

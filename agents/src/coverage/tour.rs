@@ -218,7 +218,7 @@ fn exactly(seeker: &mut Seeker, blank: &Try, known: [usize; 2]) -> Result<Found,
         true => edges.fold(0, |bits, &edge| bits | bit(edge)),
         false => 0,
     };
-    let next = |before: u64, one, depth: usize| {
+    let next = |_: &_, before: u64, one, depth: usize| {
         let covered = seeker
             .marks
             .of_move(one)

@@ -136,7 +136,7 @@ fn survey(seeker: &mut Seeker, reach: &mut [Reach]) -> Result<(), InputError> {
     if unknown == 0 {
         return Ok(());
     }
-    let next = |(), one, _| {
+    let next = |_: &_, (), one, _| {
         for mark in seeker.marks.of_move(one) {
             if reach[mark] == Reach::Unknown {
                 (reach[mark], unknown) = (Reach::Missed, unknown - 1);

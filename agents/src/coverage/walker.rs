@@ -273,7 +273,7 @@ impl<'a> Walker<'a> {
             Generator::InOrder(names) => {
                 let edges = names.iter().map(|name| model.edges_named(name));
                 let edges = edges.collect::<Result<Vec<_>, _>>()?;
-                let next = |done: usize, one: Move, _| match done
+                let next = |_: &_, done: usize, one: Move, _| match done
                     + usize::from(edges[done].contains(&one.edge))
                 {
                     done if done == edges.len() => Next::Done,

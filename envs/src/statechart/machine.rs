@@ -5,6 +5,8 @@ use super::{Effect, Model, Start, Way};
 use crate::InputError;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde_json::Value;
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -126,6 +128,33 @@ impl Machine {
             self.take(state, ways[index], &mut texts)?;
         }
         self.parsed(&texts)
+    }
+
+    /// A hash of each single value among the variables, with its name.
+    pub fn facts(&self, state: State) -> Vec<u64> {
+        let texts = self.values[state.values as usize].iter().zip(0..);
+        let parsed = |text: u32| serde_json::from_str(&self.texts[text as usize]);
+        let mut open: Vec<_> = texts
+            .map(|(&text, scope)| (scope, parsed(text).unwrap_or_default()))
+            .collect();
+        let mut facts = Vec::new();
+        while let Some((name, value)) = open.pop() {
+            match value {
+                Value::Array(parts) => open.extend(
+                    parts
+                        .into_iter()
+                        .zip(0..)
+                        .map(|(part, index)| (FxBuildHasher.hash_one((name, index)), part)),
+                ),
+                Value::Object(parts) => open.extend(
+                    parts
+                        .into_iter()
+                        .map(|(key, part)| (FxBuildHasher.hash_one((name, key)), part)),
+                ),
+                single => facts.push(FxBuildHasher.hash_one((name, single))),
+            }
+        }
+        facts
     }
 
     /// Takes an edge out of use, or puts it back.
