@@ -10,7 +10,7 @@ pub const MOST_DRAWN: usize = 200;
 /// In pixels.
 const BOX: [f64; 2] = [136.0, 34.0];
 /// In characters.
-const LONGEST_NAME: usize = 20;
+pub const LONGEST_NAME: usize = 20;
 const GREY: &str = "#626b7a";
 const RED: &str = "#b3261e";
 
@@ -149,7 +149,11 @@ impl Node {
     fn svg(&self, x: f64, y: f64) -> String {
         let [_, fill, line] = self.role.look();
         let corner = if self.is_round { BOX[1] / 2.0 } else { 6.0 };
-        let ([width, height], name, remark) = (BOX, short(&self.name), short(&self.remark));
+        let ([width, height], name, remark) = (
+            BOX,
+            short(&self.name, LONGEST_NAME),
+            short(&self.remark, LONGEST_NAME + 3),
+        );
         let (left, top) = (x - width / 2.0, y - height / 2.0);
         let (upper, lower) = (y + if remark.is_empty() { 4.0 } else { -2.0 }, y + 11.0);
         format!(
@@ -159,9 +163,9 @@ impl Node {
 }
 
 /// As text that fits a box.
-fn short(text: &str) -> String {
-    let text = match text.chars().count() > LONGEST_NAME {
-        true => format!("{text:.*}…", LONGEST_NAME - 1),
+fn short(text: &str, longest: usize) -> String {
+    let text = match text.chars().count() > longest {
+        true => format!("{text:.*}…", longest - 1),
         false => text.to_owned(),
     };
     printable(&text)

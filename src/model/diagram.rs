@@ -3,7 +3,7 @@
 use seta_agents::coverage::Reach;
 use seta_envs::statechart::{Model, Start};
 use seta_experiments::model::Outcome;
-use seta_reports::graph::{Graph, Link, Node, Role, Way};
+use seta_reports::graph::{Graph, LONGEST_NAME, Link, Node, Role, Way};
 use std::collections::{HashMap, HashSet};
 
 /// The nodes are the start, the states, and then the transitions. Shared states are drawn as one.
@@ -87,13 +87,13 @@ pub fn of(model: &Model, outcome: &Outcome) -> Graph {
             to: node_of[to],
             way,
         }));
+        let (name, rest) = broken(edge.title());
+        let count = (times[index] > 0).then(|| format!("{}×", times[index]));
+        let stays = (rest.is_empty() && edge.to.is_none()).then_some("stays");
+        let remark = [stays.unwrap_or(rest), &count.unwrap_or_default()].join(" ");
         nodes.push(Node {
-            name: edge.title().to_owned(),
-            remark: match (times[index], edge.to) {
-                (0, _) => String::new(),
-                (times, Some(_)) => format!("{times}×"),
-                (times, None) => format!("{times}×, stays"),
-            },
+            name: name.to_owned(),
+            remark: remark.trim().to_owned(),
             role: if failed.contains(&index) {
                 Role::Failed
             } else {
@@ -103,4 +103,13 @@ pub fn of(model: &Model, outcome: &Outcome) -> Graph {
         });
     }
     Graph { nodes, links }
+}
+
+/// As much of a name as fits a line, and the rest.
+fn broken(name: &str) -> (&str, &str) {
+    let line = &name[..name.floor_char_boundary(LONGEST_NAME - 1)];
+    match line.rfind([' ', '_']).filter(|&at| at > 2) {
+        _ if line == name => (name, ""),
+        at => name.split_at(at.unwrap_or(line.len())),
+    }
 }

@@ -12,7 +12,7 @@ use miette::{IntoDiagnostic, Result, bail, miette};
 use seta_agents::coverage::{Settings, Walk};
 use seta_core::Stream;
 use seta_envs::remote::Unity;
-use seta_envs::statechart::{Condition, Generator, Machine, Stage};
+use seta_envs::statechart::{self, Condition, Generator, Machine, Stage};
 use seta_experiments::experience::{Analysis, Modules, World};
 use seta_experiments::model::{self, Game, Outcome, Player, Saved};
 use std::path::{Path, PathBuf};
@@ -32,11 +32,11 @@ pub struct Model {
     generator: Option<String>,
 
     /// Take these transitions, in any order
-    #[arg(long, group = "objective", value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, group = "objective", value_name = "NAMES")]
     transitions: Vec<String>,
 
     /// Take these transitions in one test, in this order
-    #[arg(long, group = "objective", value_name = "NAMES", value_delimiter = ',')]
+    #[arg(long, group = "objective", value_name = "NAMES")]
     in_order: Vec<String>,
 
     /// Get to this state
@@ -223,10 +223,11 @@ impl Model {
             states,
             is_live: player.is_some(),
         };
+        let stages = self.stages(machine.model())?;
         let saved = self.replay.as_ref().map(|path| Saved::read(path, machine));
         let outcome = match (saved.transpose().into_diagnostic()?, player) {
-            (None, None) => model::generate(machine, &self.stages()?, settings),
-            (None, Some(player)) => player.explore(machine, &self.stages()?, settings),
+            (None, None) => model::generate(machine, &stages, settings),
+            (None, Some(player)) => player.explore(machine, &stages, settings),
             (Some(tests), Some(player)) => player.replay(machine, &tests, states),
             (Some(_), None) if !self.ttcn3 => {
                 bail!("--replay needs --game, --connect or --ttcn3");
@@ -240,10 +241,13 @@ impl Model {
     }
 
     /// None, if the file is to say.
-    fn stages(&self) -> Result<Vec<Stage>> {
-        let names = |given: &[String]| -> Vec<_> {
-            given.iter().map(|name| name.trim().to_owned()).collect()
+    fn stages(&self, model: &statechart::Model) -> Result<Vec<Stage>> {
+        // A name may have commas of its own.
+        let split = |list: &String| match model.edges_named(list) {
+            Ok(_) => vec![list.clone()],
+            Err(_) => list.split(',').map(|name| name.trim().to_owned()).collect(),
         };
+        let names = |given: &[String]| given.iter().flat_map(split).collect::<Vec<_>>();
         let (generator, until) = if let Some(state) = &self.reach {
             (Generator::Tour, Condition::ReachedVertex(state.clone()))
         } else if !self.in_order.is_empty() {

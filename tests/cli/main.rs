@@ -1,10 +1,13 @@
 //! The real binary, from outside.
 
+mod coverage;
 mod design;
 mod desk;
 mod editors;
 mod experience;
 mod goals;
+mod model;
+mod model_play;
 mod patrol;
 mod personas;
 mod players;

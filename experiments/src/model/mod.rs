@@ -81,6 +81,9 @@ pub fn experience(analysis: Analysis, traces: &Path) -> Result<Study, RunError> 
         }
         // The folder is a temporary one.
         (record.name, record.path) = ("tests".to_owned(), "traces".to_owned());
+        for reading in &mut record.readings {
+            reading.meaning = (reading.meaning).replace(&traces.display().to_string(), "traces");
+        }
     }
     Ok(study)
 }

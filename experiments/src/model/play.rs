@@ -10,7 +10,8 @@ use seta_envs::statechart::{Expected, Machine, Move, State, View};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(10);
+/// A view that is wrong is asked for again at once, then ever more rarely.
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
 pub struct Player<'a> {
     pub game: Game,
@@ -128,7 +129,7 @@ impl<'a> Play<'a> {
         }
         let began = Instant::now();
         while wrong.is_some() && began.elapsed() < self.player.settle + wait {
-            std::thread::sleep(BETWEEN_LOOKS);
+            std::thread::sleep(LONGEST_PAUSE.min(began.elapsed() / 2));
             wrong = ask(&Request::GET_VIEW)?;
         }
         wrong.map_or(Ok(()), Err)
