@@ -8,6 +8,7 @@ use std::path::PathBuf;
 
 fn main() {
     scale();
+    coverage();
     if let Some(folder) = std::env::args().skip(1).find(|word| word != "--bench") {
         load(folder.into());
     }
@@ -40,6 +41,50 @@ fn scale() {
             without.seconds, with.seconds, with.mebibytes
         );
     }
+}
+
+/// The manor, and castles of 9, 90 and 900 rooms with all nine buttons and doors.
+fn coverage() {
+    let manor = include_str!("../examples/dungeons/manor.txt").to_owned();
+    let castles = [[3, 3], [10, 9], [30, 30]].map(|[columns, rows]| {
+        let name = format!("{} rooms", columns * rows);
+        (name, castle(columns, rows))
+    });
+    for (name, map) in [("the manor".to_owned(), manor)].into_iter().chain(castles) {
+        let file = tempfile::Builder::new().suffix(".txt").tempfile().unwrap();
+        std::fs::write(&file, map).unwrap();
+        let run = run::run("analyse", file.path(), "--behaviour coverage");
+        let own = &run.document["scenarios"][0];
+        println!(
+            "{name}: {:.2} s, {:.0} MiB, {} tests, diversity {}, transitions {}",
+            run.seconds, run.mebibytes, own["plays"], own["diversity"], own["transitions"]
+        );
+    }
+}
+
+/// Each room has a doorway to each beside it. Nine have a button, and the door of the one before.
+fn castle(columns: usize, rows: usize) -> String {
+    const SIDE: usize = 13;
+    let mut map = vec![vec!['x'; columns * SIDE + 1]; rows * SIDE + 1];
+    let (rooms, apart) = (columns * rows, columns * rows / 9);
+    for room in 0..rooms {
+        let [x, y] = [room % columns, room / columns].map(|number| number * SIDE);
+        let lock = (room % apart == 0).then_some((room / apart) as u8);
+        (1..SIDE).for_each(|down| map[y + down][x + 1..x + SIDE].fill('.'));
+        for along in 5..8 {
+            if x > 0 {
+                map[y + along][x] = lock.map_or('.', |lock| char::from(b'A' + (lock + 8) % 9));
+            }
+            if y > 0 {
+                map[y][x + along] = '.';
+            }
+        }
+        map[y + 2][x + 10] = lock.map_or('m', |lock| char::from(b'1' + lock));
+    }
+    map[2][2] = 'p';
+    map[rows * SIDE - 2][columns * SIDE - 2] = '0';
+    let lines: Vec<_> = map.into_iter().map(String::from_iter).collect();
+    lines.join("\n")
 }
 
 fn load(folder: PathBuf) {
