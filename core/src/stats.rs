@@ -67,9 +67,14 @@ pub fn kendall_tau(a: &[f64], b: &[f64]) -> f64 {
 
 /// The chance that a random positive case scores above a random negative one, ties counting half.
 pub fn auc(positives: &[f64], negatives: &[f64]) -> f64 {
-    let against_all = |&p: &f64| negatives.iter().map(|&n| sign(p, n)).sum::<f64>();
-    let lead: f64 = positives.iter().map(against_all).sum();
-    0.5 + 0.5 * lead / (positives.len() * negatives.len()) as f64
+    let mut sorted = negatives.to_vec();
+    sorted.sort_unstable_by(f64::total_cmp);
+    let halves = |score: &f64| {
+        let below = sorted.partition_point(|other| other < score);
+        below + sorted.partition_point(|other| other <= score)
+    };
+    let pairs = positives.len() * negatives.len();
+    positives.iter().map(halves).sum::<usize>() as f64 / (2 * pairs) as f64
 }
 
 fn sign(a: f64, b: f64) -> f64 {

@@ -3,7 +3,7 @@
 use crate::raster::Canvas;
 use crate::{Drawn, Fault, Table, colours, printable};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use minijinja::{Environment, Value, context};
+use minijinja::{Value, context};
 use serde::Serialize;
 use seta_core::{Picture, Shape};
 use std::collections::BTreeMap;
@@ -83,7 +83,7 @@ impl Summary {
             style => Value::from_safe_string(style.join("\n")),
             script => Value::from_safe_string(include_str!("page/assets/summary/picker.js").to_owned()),
         };
-        let mut templates = Environment::new();
+        let mut templates = crate::page::templates()?;
         templates.add_filter("printable", |text: String| printable(&text));
         Ok(templates.render_named_str(
             "page.html",

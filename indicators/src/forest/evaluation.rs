@@ -152,32 +152,10 @@ impl Score {
     }
 }
 
-/// As [`seta_core::stats::auc`], by sorting, since there are too many pairs to visit.
 fn auc(examples: &[Example], chances: &[f64]) -> f64 {
-    let [mut no, yes] = [false, true].map(|answer| {
+    let [yes, no] = [true, false].map(|answer| {
         let rows = (0..examples.len()).filter(|&row| examples[row].yes == answer);
         rows.map(|row| chances[row]).collect::<Vec<_>>()
     });
-    no.sort_unstable_by(f64::total_cmp);
-    let halves = |chance: &f64| {
-        no.partition_point(|other| other < chance) + no.partition_point(|other| other <= chance)
-    };
-    yes.iter().map(halves).sum::<usize>() as f64 / (2 * yes.len() * no.len()) as f64
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_sorted_auc_is_that_of_all_pairs_even_with_ties() {
-        let (yes, no) = ([0.9, 0.5, 0.5, 0.1], [0.5, 0.2, 0.1]);
-        let example = |row| Example {
-            features: Vec::new(),
-            yes: row < yes.len(),
-        };
-        let examples: Vec<_> = (0..7).map(example).collect();
-        let sorted = auc(&examples, &[&yes[..], &no].concat());
-        assert!((sorted - seta_core::stats::auc(&yes, &no)).abs() < 1e-12);
-    }
+    seta_core::stats::auc(&yes, &no)
 }

@@ -92,10 +92,16 @@ pub fn render(study: &Study) -> Drawn {
         script => Value::from_safe_string([COMMON.scripts, own.scripts].concat().join("\n")),
         data => Value::from_safe_string(data),
     };
-    // The names' ending turns on escaping.
-    let mut templates = Environment::new();
+    let mut templates = templates()?;
     templates.add_template("report.html", COMMON.template)?;
     Ok(templates.render_named_str("page.html", own.template, context)?)
+}
+
+/// With the frame that every page has. The `.html` in a template's name turns on escaping.
+pub fn templates() -> Result<Environment<'static>, minijinja::Error> {
+    let mut templates = Environment::new();
+    templates.add_template("frame.html", include_str!("assets/frame.html"))?;
+    Ok(templates)
 }
 
 fn printable_lines(text: &str) -> String {

@@ -1,7 +1,7 @@
 //! One reading of a sweep against one of its settings.
 
 use super::series::{BAR, POINT};
-use super::{Area, GRID, INK, MUTED, axis_title, font, sheet, tick};
+use super::{Area, GRID, INK, MUTED, axis_title, font, sheet, tick, upright_grid};
 use crate::{Drawn, Fault, format};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -192,16 +192,7 @@ fn by_name(area: &Area, points: &[Point], axis: &str) -> Result<(), Fault> {
         .margin_left(280)
         .x_label_area_size(44)
         .build_cartesian_2d(range.clone(), 0.0..count)?;
-    chart
-        .configure_mesh()
-        .disable_y_mesh()
-        .max_light_lines(0)
-        .bold_line_style(GRID)
-        .axis_style(MUTED)
-        .label_style(font(15, MUTED))
-        .x_label_formatter(&tick)
-        .x_desc(axis)
-        .draw()?;
+    upright_grid(&mut chart, axis)?;
     let every = points.len().div_ceil(MOST_JOINED);
     let style = font(15, INK).pos(Pos::new(HPos::Right, VPos::Center));
     for (place, own) in points.iter().enumerate() {

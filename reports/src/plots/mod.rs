@@ -11,6 +11,7 @@ mod stress;
 use crate::colours::Colour;
 use crate::{Drawn, Fault, format, readings};
 use plotters::coord::Shift;
+use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 use seta_core::{Record, Study, Subject};
 
@@ -70,6 +71,22 @@ fn sheet(
         root.present()?;
     }
     Ok(svg)
+}
+
+/// The axis and grid of a plot that has a row for each name.
+fn upright_grid(
+    chart: &mut ChartContext<SVGBackend, Cartesian2d<RangedCoordf64, RangedCoordf64>>,
+    axis: &str,
+) -> Result<(), Fault> {
+    let mut mesh = chart.configure_mesh();
+    mesh.disable_y_mesh()
+        .max_light_lines(0)
+        .bold_line_style(GRID)
+        .axis_style(MUTED)
+        .label_style(font(15, MUTED))
+        .x_label_formatter(&tick)
+        .x_desc(axis);
+    Ok(mesh.draw()?)
 }
 
 /// Lines that fit the sheet.

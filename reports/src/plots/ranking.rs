@@ -1,6 +1,6 @@
 //! Each ranked record's value with its interval, rank 1 at the top.
 
-use super::{Area, GRID, INK, MUTED, axis_title, caption, font, sheet, tick};
+use super::{Area, GRID, INK, axis_title, caption, font, sheet, upright_grid};
 use crate::{Drawn, Fault, format, readings};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -52,16 +52,7 @@ fn plot(area: &Area, rows: &[(&Record, &Scalar)], axis: &str) -> Result<(), Faul
         .margin_right(110)
         .x_label_area_size(AXIS)
         .build_cartesian_2d(0.0..end, rows.len() as f64..0.0)?;
-    chart
-        .configure_mesh()
-        .disable_y_mesh()
-        .max_light_lines(0)
-        .bold_line_style(GRID)
-        .axis_style(MUTED)
-        .label_style(font(15, MUTED))
-        .x_label_formatter(&tick)
-        .x_desc(axis)
-        .draw()?;
+    upright_grid(&mut chart, axis)?;
 
     let names_every = rows.len().div_ceil(MOST_NAMES);
     let (thickness, radius) = if names_every == 1 { (6, 4) } else { (1, 1) };
