@@ -5,6 +5,7 @@ mod analysed;
 mod calibrate;
 mod devices;
 mod diff;
+mod example;
 mod fit;
 mod game;
 mod generate;
@@ -32,7 +33,7 @@ mod watch;
 pub use output::write_study;
 pub use screen::paint_play;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use miette::{IntoDiagnostic, Result};
 use options::Common;
 use std::ffi::OsString;
@@ -96,6 +97,10 @@ enum Command {
     Report(report::Report),
     /// Print the JSON Schema of a kind of file, for an editor to check it by
     Schema(schema::Schema),
+    /// Write a starter project into a new folder
+    Example(example::Example),
+    /// Print a script that makes a shell complete Seta's commands and flags
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The exit codes for a design goal that failed, and for bad input or usage.
@@ -139,5 +144,11 @@ fn run(Cli { command, common }: Cli, python: Option<PathBuf>) -> Result<u8> {
         Command::Devices => devices::run(&common),
         Command::Replay(replay) => replay.run(&common),
         Command::Report(report) => report.run(&common),
+        Command::Example(example) => example.run(&common),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "seta", &mut script);
+            output::print(&String::from_utf8_lossy(&script)).map(|()| 0)
+        }
     }
 }

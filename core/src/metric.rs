@@ -17,11 +17,13 @@ pub trait Measurement: Send {
         Ok(None)
     }
 
-    /// The blocks to play next; none once it has seen enough.
-    fn ask(&mut self) -> Vec<Trial>;
+    /// The blocks to play next; none once it has seen enough, or if it needs only traces.
+    fn ask(&mut self) -> Vec<Trial> {
+        Vec::new()
+    }
 
     /// The outcome of those blocks, in the same order.
-    fn tell(&mut self, tallies: Vec<Tally>);
+    fn tell(&mut self, _tallies: Vec<Tally>) {}
 
     /// The result. It may record single episodes of the population as examples.
     fn readings(&self, population: &dyn Population) -> Result<Vec<Reading>, RunError>;
