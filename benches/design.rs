@@ -1,5 +1,6 @@
 //! The figures of the designer's commands in `docs/validity.md` and `docs/performance.md`:
-//! `cargo bench --bench design -- LEVELS [watch] [coyote] [generate] [calibrate] [scale]`
+//! `cargo bench --bench design -- LEVELS [watch] [coyote] [generate] [calibrate] [scale]
+//! [mechanics]`
 
 mod common;
 
@@ -21,6 +22,7 @@ fn main() {
         ("generate", generate),
         ("calibrate", calibrate),
         ("scale", scale),
+        ("mechanics", mechanics),
     ];
     for (_, section) in sections.iter().filter(|(name, _)| arguments.wants(name)) {
         section(&levels);
@@ -235,6 +237,66 @@ fn scale(levels: &Path) {
             "{} columns: {}",
             stage.rules.columns,
             rank(&path, "--threads 2")
+        );
+    }
+}
+
+/// What levels that use no further move or feature pay for them, against a build from before they
+/// came. It counts instructions with Valgrind, since times vary by more than the difference.
+fn mechanics(levels: &Path) {
+    const BEFORE: &str = "c5a8a3e";
+    let source = Path::new(env!("CARGO_TARGET_TMPDIR")).join("before");
+    fs::create_dir_all(&source).unwrap();
+    let archive = source.join("source.tar");
+    let must = |command: &mut Command| assert!(command.status().unwrap().success(), "{command:?}");
+    must(
+        Command::new("git")
+            .args(["archive", BEFORE, "-o"])
+            .arg(&archive),
+    );
+    must(
+        Command::new("tar")
+            .arg("-xf")
+            .arg(&archive)
+            .current_dir(&source),
+    );
+    let build = "build --quiet --release --locked --bin seta --target-dir target";
+    must(
+        Command::new("cargo")
+            .args(build.split(' '))
+            .current_dir(&source),
+    );
+
+    let builds = [
+        source.join("target/release/seta"),
+        env!("CARGO_BIN_EXE_seta").into(),
+    ];
+    for name in ["lvl-1", "lvl-4", "lvl-9"] {
+        let [before, now] = builds.each_ref().map(|build| {
+            let folder = tempfile::tempdir().unwrap();
+            let mut command = Command::new("valgrind");
+            command.args([
+                "--tool=cachegrind",
+                "--cache-sim=no",
+                "--cachegrind-out-file=counts",
+            ]);
+            command
+                .arg(build)
+                .args(["--json", "--threads", "1", "rank"]);
+            command.arg(levels.join(format!("mario/{name}.txt")));
+            let (ranked, _) = answer(command.current_dir(&folder).stderr(Stdio::null()));
+            let counts = fs::read_to_string(folder.path().join("counts")).unwrap();
+            let summary = counts.rsplit_once("summary: ").unwrap().1;
+            let instructions: f64 = summary.split_whitespace().next().unwrap().parse().unwrap();
+            [instructions, number(&ranked, "/steps")]
+        });
+        println!(
+            "mechanics, {name}: {:.3} billion instructions for {} steps, then {:.3} for {}: {:+.1}% a step",
+            before[0] / 1e9,
+            before[1],
+            now[0] / 1e9,
+            now[1],
+            100.0 * (now[0] / now[1] / (before[0] / before[1]) - 1.0),
         );
     }
 }
