@@ -49,7 +49,11 @@ impl Analyse {
         output::check_writable(common.out())?;
         let study = study(&scenarios);
         let code = output::tell_notes(&study.records);
-        if study.records.iter().all(|own| own.status == Status::Invalid) {
+        if study
+            .records
+            .iter()
+            .all(|own| own.status == Status::Invalid)
+        {
             return Ok(code);
         }
 
@@ -70,7 +74,13 @@ impl Analyse {
             saved.as_deref().ok(),
             common,
         )?;
-        saved.map(|_| code.max(if analysed.has_failed() { GOAL_FAILED } else { 0 }))
+        saved.map(|_| {
+            code.max(if analysed.has_failed() {
+                GOAL_FAILED
+            } else {
+                0
+            })
+        })
     }
 
     /// What is no dungeon, story or level is read as traces, whatever its name.

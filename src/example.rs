@@ -102,7 +102,8 @@ impl Name {
     fn command(self) -> &'static str {
         match self {
             Self::Game => "seta rank levels",
-            Self::Ldtk | Self::Levels => "seta rank .",
+            Self::Ldtk => "seta init world.ldtk",
+            Self::Levels => "seta rank .",
             Self::Sites => "seta patrol museum.toml",
             Self::Sweeps => "seta sweep small.toml",
             Self::Dungeons => "seta analyse manor.txt --behaviour coverage",

@@ -98,7 +98,12 @@ impl Init {
             let meaning = lacking
                 .or(guess.meaning.clone())
                 .unwrap_or("NOT UNDERSTOOD".to_owned());
-            vec![name.clone(), meaning, guess.count.to_string()]
+            let doubt = if guess.by_layer {
+                " like its layer: NOT UNDERSTOOD"
+            } else {
+                ""
+            };
+            vec![name.clone(), meaning + doubt, guess.count.to_string()]
         });
         let names = Table::new(&["Name", "Taken for", "Count"], names);
         sections.extend((!guesses.is_empty()).then(|| Section {

@@ -54,7 +54,12 @@ enum ChangeName {
 
 impl Patrol {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let file = SiteFile::read(&self.site).into_diagnostic()?;
+        let read = if self.preview {
+            SiteFile::read_draft
+        } else {
+            SiteFile::read
+        };
+        let file = read(&self.site).into_diagnostic()?;
         file.notes
             .iter()
             .for_each(|note| output::tell("note", note));
@@ -122,6 +127,10 @@ impl Patrol {
         // The numbers are shown even if they could not be saved.
         output::show(&study, saved.as_deref().ok(), common)?;
         tell_leaks(&study);
+        settings
+            .caveat()
+            .iter()
+            .for_each(|words| output::tell("note", words));
         let folder = saved?;
         if let Some(change) = change {
             output::tell("improved", &change);

@@ -9,13 +9,16 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Report {
-    /// The results.h5 of an earlier run
-    #[arg(value_name = "FILE.h5")]
+    /// The results.h5 of an earlier run, or its folder
+    #[arg(value_name = "RESULT")]
     file: PathBuf,
 }
 
 impl Report {
-    pub fn run(self, common: &Common) -> Result<u8> {
+    pub fn run(mut self, common: &Common) -> Result<u8> {
+        if self.file.is_dir() {
+            self.file.push("results.h5");
+        }
         let study = match store::read(&self.file) {
             Err(StoreError::Foreign { .. }) => return self.of_sweep(common),
             study => study.into_diagnostic()?,

@@ -84,6 +84,7 @@ pub fn text(paths: &[PathBuf], choices: &Choices, files: &[Opened]) -> String {
         Guess {
             meaning,
             lacks,
+            by_layer,
             count,
         },
     ) in &guesses
@@ -93,6 +94,10 @@ pub fn text(paths: &[PathBuf], choices: &Choices, files: &[Opened]) -> String {
             (Some(meaning), Some(mechanic)) => {
                 (meaning, format!(", LEFT OUT: Seta lacks {mechanic}"))
             }
+            (Some(meaning), _) if *by_layer => (
+                meaning,
+                ", NOT UNDERSTOOD and taken for its layer".to_owned(),
+            ),
             (Some(meaning), _) => (meaning, String::new()),
         };
         lines.push(format!(

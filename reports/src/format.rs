@@ -79,8 +79,9 @@ pub fn number(value: f64, unit: &str) -> String {
         (_, ..9.95) => 1,
         _ => 0,
     };
-    // Adding zero turns -0, which is -ln(1), into 0.
-    format!("{:.decimals$}", shown + 0.0)
+    // What rounds to 0 has no sign.
+    let is_zero = shown.abs() < 0.5 / 10f64.powi(decimals as i32);
+    format!("{:.decimals$}", if is_zero { 0.0 } else { shown })
 }
 
 /// What to multiply by, and the unit that results: shares are shown as percentages.

@@ -16,7 +16,7 @@ fn each_example_is_written_and_its_first_command_runs() {
             .strip_prefix("seta ")
             .unwrap();
         let quickly = match name {
-            "levels" | "game" | "ldtk" => " --curves off --episodes 64",
+            "levels" | "game" => " --curves off --episodes 64",
             "sites" => " --preview",
             "sweeps" => " --dry-run",
             // It needs an engine.
@@ -65,4 +65,34 @@ fn the_manual_shows_the_extensions_that_are_compiled() {
     ] {
         assert!(manual.contains(source) && source.lines().count() < 50);
     }
+}
+
+#[test]
+fn a_plan_can_be_previewed_before_it_has_entries() {
+    let desk = Desk::with(&[("site.toml", "map = 'sites/museum.png'\nwidth = 72")]);
+    desk.json("example sites", 0);
+    assert_eq!(
+        desk.json("patrol site.toml --preview", 0)["patrols"][0]["name"],
+        "patrol 1"
+    );
+    for (path, advice) in [
+        ("site.toml", "--preview"),
+        ("sites/museum.png", "write a site file"),
+    ] {
+        let run = desk.seta(&format!("patrol {path}"));
+        assert!(run.code == 2 && run.err.contains(advice), "{}", run.err);
+    }
+}
+
+#[test]
+fn a_name_that_is_taken_for_its_layer_is_listed() {
+    let desk = Desk::with(&[]);
+    desk.json("example ldtk", 0);
+    let nettles = &desk.json("init ldtk/world.ldtk", 0)["names"]["nettles"];
+    assert!(nettles["meaning"] == "solid" && nettles["by_layer"] == true);
+    let project = fs::read_to_string(desk.path("seta.toml")).unwrap();
+    assert!(
+        project.contains("# \"nettles\" = \"solid\"  # 20, NOT UNDERSTOOD"),
+        "{project}"
+    );
 }

@@ -35,7 +35,7 @@ fn a_stored_result_gives_all_that_it_gave() {
     let then: Value =
         serde_json::from_slice(&fs::read(desk.path("results.json")).unwrap()).unwrap();
     assert_eq!(then["levels"][0]["status"], "solved");
-    assert_holds(&desk.json("report results.h5", 0), &then);
+    assert_holds(&desk.json("report .", 0), &then);
 }
 
 #[test]

@@ -64,6 +64,9 @@ pub fn compare(
         let (probe, patrol) = (&probes[number], &site.patrols[number]);
         let mut record = blank(path, file, patrol, &probe.runner.world, stream);
         record::fill(&mut record, probe, &fixed[number], &trained, stream)?;
+        record
+            .notes
+            .extend(settings.caveat().filter(|_| !probe.closed));
         Ok(record)
     })?;
     order::order(&mut records);

@@ -49,6 +49,12 @@ impl Settings {
         site.patrols.len() * (self.batches + self.generations(site) * BATCHES_A_GENERATION)
     }
 
+    /// What a reader must know of a search that is shorter than usual.
+    pub fn caveat(&self) -> Option<String> {
+        let (batches, usual) = (self.batches, Self::default().batches);
+        (batches < usual).then(|| format!("The search had {batches} of the usual {usual} batches, so vulnerability and openness may be far higher than shown."))
+    }
+
     /// Of training against each patrol of a site; 0 if there is none.
     pub fn generations(&self, site: &Site) -> usize {
         let mut guards = site.patrols.iter().flat_map(|patrol| &patrol.guards);

@@ -39,6 +39,7 @@ const MAX_WATCHERS: usize = 1000;
 const MAX_NOTES: usize = 40;
 const INTRUDER_KEYS: Keys = &["speed", "delay", "noise", "reaction"];
 const RESPONSE_KEYS: Keys = &["time", "spread", "communication"];
+const MAP_ENDINGS: [&str; 8] = ["png", "jpg", "jpeg", "bmp", "pgm", "geojson", "map", "yaml"];
 const KEYS: Keys = &[
     "map",
     "size",
@@ -78,18 +79,43 @@ pub struct SiteFile {
 
 impl SiteFile {
     pub fn read(path: &Path) -> Result<Self> {
-        let (_, text) = read_text(path)?;
-        let folder = path.parent().unwrap_or(Path::new(""));
-        Self::parse(&path.display().to_string(), &text, folder)
+        Self::open(path, false)
+    }
+
+    /// For a preview, which is how one finds the entries and targets that it may still lack.
+    pub fn read_draft(path: &Path) -> Result<Self> {
+        Self::open(path, true)
     }
 
     /// `file` names the text in messages, and the paths in it count from `folder`.
     pub fn parse(file: &str, text: &str, folder: &Path) -> Result<Self> {
+        Self::of_text(file, text, folder, false)
+    }
+
+    fn open(path: &Path, is_draft: bool) -> Result<Self> {
+        let file = path.display().to_string();
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if MAP_ENDINGS.iter().any(|known| ending == *known) {
+            let message = format!(
+                "this is a map; write a site file with the line map = {file:?}, and give that"
+            );
+            return Err(InputError::new(&file, message));
+        }
+        let (_, text) = read_text(path)?;
+        Self::of_text(
+            &file,
+            &text,
+            path.parent().unwrap_or(Path::new("")),
+            is_draft,
+        )
+    }
+
+    fn of_text(file: &str, text: &str, folder: &Path, is_draft: bool) -> Result<Self> {
         let document = value::parse(file, text)?;
         let table = Value::root(file, text, &document).table(KEYS)?;
         let mut files = Files::new(folder, text);
         let mut notes = Notes::new();
-        let site = site(table, &mut files, &mut notes)?;
+        let site = site(table, &mut files, &mut notes, is_draft)?;
         Ok(Self {
             site,
             notes: shortened(notes),
@@ -100,14 +126,14 @@ impl SiteFile {
     }
 }
 
-fn site(table: Table, files: &mut Files, notes: &mut Notes) -> Result<Site> {
+fn site(table: Table, files: &mut Files, notes: &mut Notes, is_draft: bool) -> Result<Site> {
     let intruder = table.get("intruder")?;
     let intruder = intruder.map(|value| value.table(INTRUDER_KEYS));
     let intruder = intruder.transpose()?;
     let of_intruder = |key, range| intruder.map_or(Ok(None), |table| table.number(key, range));
 
     let map = Map::read(table, files, notes)?;
-    let places = Places::read(table, &map.chart)?;
+    let places = Places::read(table, &map.chart, is_draft)?;
     let devices = Devices::read(table, &map.chart)?;
     if devices.count() > MAX_WATCHERS {
         let message = format!("the site is over the limit of {MAX_WATCHERS} cameras and sensors");

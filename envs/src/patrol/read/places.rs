@@ -38,7 +38,8 @@ struct Mark<'a> {
 }
 
 impl<'a> Places<'a> {
-    pub fn read(site: Table<'a>, chart: &Chart) -> Result<Self> {
+    /// A draft may still lack entries and targets.
+    pub fn read(site: Table<'a>, chart: &Chart, is_draft: bool) -> Result<Self> {
         let marks = |key, noun, limit, keys| -> Result<Vec<_>> {
             let items = site.list(key, limit)?;
             let is_alone = items.len() == 1;
@@ -54,14 +55,14 @@ impl<'a> Places<'a> {
             targets: marks("target", "target", MAX_TARGETS, TARGET_KEYS)?,
             labels: marks("label", "label", MAX_LABELS, PLACE_KEYS)?,
         };
-        if places.entries.is_empty() {
-            let message = "the site has no entry; add entries = [[x, y]] where intruders start";
+        let lack = match (&places.entries[..], &places.targets[..]) {
+            ([], _) => "the site has no entry; add entries = [[x, y]] where intruders start",
+            (_, []) => "the site has no target; add target = [x, y]",
+            _ => return Ok(places),
+        };
+        if !is_draft {
+            let message = format!("{lack}; a click on the map of --preview gives coordinates");
             return Err(site.value.error(message));
-        }
-        if places.targets.is_empty() {
-            return Err(site
-                .value
-                .error("the site has no target; add target = [x, y]"));
         }
         Ok(places)
     }
@@ -100,7 +101,7 @@ impl<'a> Places<'a> {
                 None => (None, false),
             };
             for (ends, noun, is_needed) in [(&entries, "entry", true), (&exits, "exit", escape)] {
-                if is_needed && !joins(at, ends) {
+                if is_needed && !ends.is_empty() && !joins(at, ends) {
                     return Err(mark.value.error(format!(
                         "{} is cut off from every {noun} by walls or water; move it, add a \
                          [[door]], or set a finer `resolution` if a narrow way is lost",
@@ -116,7 +117,7 @@ impl<'a> Places<'a> {
             });
         }
         for (mark, entry) in self.entries.iter().zip(&entries) {
-            if !joins(entry.at, &goals) {
+            if !goals.is_empty() && !joins(entry.at, &goals) {
                 notes.push(format!("No target can be reached from {}.", mark.what));
             }
         }

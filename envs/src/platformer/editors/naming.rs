@@ -39,6 +39,8 @@ pub struct Guess {
     pub meaning: Option<String>,
     /// The mechanic that Seta lacks for it.
     pub lacks: Option<String>,
+    /// It was not understood itself, and has the meaning of its layer.
+    pub by_layer: bool,
     /// How many tiles and objects it decided for.
     pub count: usize,
 }
@@ -122,7 +124,7 @@ impl<'a> Namer<'a> {
             meaning,
             name,
             weak,
-            ..
+            doubt,
         } = understood;
         let fresh = || Guess {
             meaning: meaning.as_ref().map(|meaning| match meaning {
@@ -134,9 +136,17 @@ impl<'a> Namer<'a> {
                 Some(Meaning::Lacking(mechanic)) if !mechanic.is_empty() => Some(mechanic.clone()),
                 _ => None,
             },
+            by_layer: false,
             count: 0,
         };
         self.guesses.entry(name.clone()).or_insert_with(fresh).count += count;
+        if let Some(own) = doubt.as_ref().filter(|own| *own != name) {
+            let unsure = || Guess {
+                by_layer: true,
+                ..fresh()
+            };
+            self.guesses.entry(own.clone()).or_insert_with(unsure).count += count;
+        }
         let is_given = self.given.contains_key(&name.to_lowercase());
         let might_be_ground = match meaning {
             Some(Meaning::Tile(tile)) if tile.is_solid() => {
