@@ -1,6 +1,7 @@
 //! What a story's variables hold.
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// An index into the story's variables.
@@ -21,7 +22,7 @@ pub enum Doubt {
     Deep,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
     Undefined,
     Bool(bool),
@@ -87,6 +88,23 @@ impl Value {
             Self::List(items) => items.iter().map(Self::size).sum(),
             Self::Map(map) => map.values().map(Self::size).sum(),
             _ => 0,
+        }
+    }
+}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::mem::discriminant(self).hash(state);
+        match self {
+            Self::Undefined => {}
+            Self::Bool(truth) => truth.hash(state),
+            // Small whole numbers differ only in their highest bits, which a hasher that multiplies
+            // never spreads: all states would share a few thousand hashes.
+            Self::Number(bits) => (bits ^ (bits >> 32)).hash(state),
+            Self::Text(text) => text.hash(state),
+            Self::List(items) | Self::Any(items) => items.hash(state),
+            Self::Map(map) => map.hash(state),
+            Self::Unknown(doubt) => doubt.hash(state),
         }
     }
 }

@@ -28,6 +28,8 @@ const PLAYER: [&str; 4] = ["player", "player_id", "participant", "user"];
 const EVENT: [&str; 2] = ["event", "events"];
 /// A clock beyond this does not count from the start of play, and would lose its fractions.
 const LATEST_START: f64 = 1e5;
+/// No play is as long in any unit, and times must fit the floats of a trace.
+const LONGEST: f64 = 1e15;
 
 struct Columns<'a> {
     sheet: &'a Sheet,
@@ -157,6 +159,10 @@ impl<'a> Columns<'a> {
                     sheet.wrong(row, self.time, must).message
                 );
                 return Err(sheet.fault(row, self.time, message));
+            }
+            if time - start > LONGEST {
+                let must = format!("within {LONGEST:e} of the start of its play");
+                return Err(sheet.wrong(row, self.time, &must));
             }
             trace.time.push((time - start) as f32);
             let events = self

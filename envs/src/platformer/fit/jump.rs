@@ -8,6 +8,8 @@ use crate::platformer::sim::layout::button::{DASH, DOWN, JUMP, UP};
 
 /// No game is more forgiving than this many seconds.
 const LONGEST_GRACE: f64 = 0.3;
+/// In frames, and far more than a physics may have. One stray place can make a rise seem endless.
+const LONGEST_RISE: usize = 100_000;
 
 /// The rise of each frame of the highest jump, and by how much each is less than the last.
 struct Arc {
@@ -104,10 +106,11 @@ impl Arc {
         // Past the apex, only the odd jump is left, on a slope or off an enemy.
         let end = rises.iter().position(|&rise| rise < fade + tolerance / 2.0);
         rises.truncate(end.map_or(rises.len(), |end| end + 1));
-        while fade > tolerance / 100.0 && rises[rises.len() - 1] > fade + tolerance / 2.0 {
+        let fade = Some(fade).filter(|&fade| fade > tolerance / 100.0)?;
+        while rises[rises.len() - 1] > fade + tolerance / 2.0 && rises.len() < LONGEST_RISE {
             rises.push(rises[rises.len() - 1] - fade);
         }
-        (fade > tolerance / 100.0 && rises.len() > 1).then_some(Self { rises, fade })
+        (rises.len() > 1).then_some(Self { rises, fade })
     }
 
     /// Of a rise that begins so fast.

@@ -88,7 +88,10 @@ impl Player<'_> {
             }
             _ => {
                 let values: Vec<_> = operands.iter().map(|one| self.value(one, page)).collect();
-                self.operate(op, &values)
+                let value = self.operate(op, &values);
+                // A large value takes time to make, and room in each state that has it.
+                self.work += value.size() / 2;
+                value
             }
         }
     }

@@ -45,7 +45,7 @@ impl Player<'_> {
             self.forms.insert(key.clone(), outcomes.collect());
         }
         let outcomes = &self.forms[&key];
-        self.work += outcomes.len() * (10 + from.variables.len());
+        self.work += outcomes.len() * (10 + from.size());
         let whole = outcomes.iter().map(|(page, touched)| {
             let mut page = page.clone();
             let rest =

@@ -2,6 +2,7 @@
 
 use crate::story::script::{Kind, Script};
 use crate::story::value::{Doubt, Value, Var};
+use indexmap::IndexSet;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A state of the story.
@@ -31,6 +32,25 @@ impl Page {
         (self.variables.get(&var).cloned()).unwrap_or_else(|| script.unset(var))
     }
 
+    /// What it costs to copy and to keep, in the units of work. An offer is the larger by far.
+    pub fn size(&self) -> usize {
+        let options = |value: &Value| match value {
+            Value::Any(options) => options.len(),
+            _ => 1,
+        };
+        self.variables.values().map(options).sum::<usize>() + 3 * self.shown.len()
+    }
+
+    /// Without what it shows, as it is once the reader leaves.
+    pub fn bare(&self) -> Self {
+        Self {
+            passage: self.passage,
+            variables: self.variables.clone(),
+            has_exit: self.has_exit,
+            ..Self::default()
+        }
+    }
+
     /// Becomes the page that is this one or the other, depending on something unknown.
     pub fn join(&mut self, other: Self, doubt: Doubt, script: &Script) {
         let all = self.variables.keys().chain(other.variables.keys());
@@ -55,13 +75,14 @@ impl Page {
     pub fn choices(&self, script: &Script) -> Vec<(Shown, Option<Doubt>)> {
         let jumps = self.shown.iter().filter(|(shown, _)| shown.offer.is_none());
         let jump_doubt = jumps.filter_map(|(_, doubt)| *doubt).next();
+        let marks = self.marks(script);
         let usable = self.shown.iter().filter_map(|(shown, &doubt)| {
             let Some(offer) = shown.offer.map(|offer| &script.offers[offer]) else {
                 return Some((shown.clone(), doubt));
             };
             let doubt = match offer.kind {
                 Kind::Link(_) | Kind::Hook { needs: false, .. } => doubt,
-                Kind::Hook { needs: true, .. } => doubt.or(self.mark(&offer.label, script)?),
+                Kind::Hook { needs: true, .. } => doubt.or(*marks.get(offer.label.as_str())?),
                 Kind::Mark | Kind::Input(..) | Kind::Undo => return None,
             };
             Some((shown.clone(), doubt.or(jump_doubt)))
@@ -69,13 +90,17 @@ impl Page {
         usable.collect()
     }
 
-    /// The least doubt about a mark with this label, if there is one.
-    fn mark(&self, label: &str, script: &Script) -> Option<Option<Doubt>> {
-        let marks = self.shown.iter().filter(|(shown, _)| {
+    /// For each label, the least doubt about a mark that has it.
+    fn marks<'a>(&self, script: &'a Script) -> BTreeMap<&'a str, Option<Doubt>> {
+        let mut marks = BTreeMap::new();
+        for (shown, &doubt) in &self.shown {
             let offer = shown.offer.map(|offer| &script.offers[offer]);
-            offer.is_some_and(|offer| matches!(offer.kind, Kind::Mark) && offer.label == label)
-        });
-        marks.map(|(_, &doubt)| doubt).min()
+            if let Some(mark) = offer.filter(|offer| matches!(offer.kind, Kind::Mark)) {
+                let least = marks.entry(mark.label.as_str()).or_insert(doubt);
+                *least = doubt.min(*least);
+            }
+        }
+        marks
     }
 
     pub fn can_undo(&self, script: &Script) -> bool {
@@ -85,22 +110,28 @@ impl Page {
 
     /// Leaves the variables of the page's inputs to the reader. Radio buttons share one.
     pub fn open_inputs(&mut self, script: &Script) {
-        let mut inputs = BTreeMap::new();
+        let mut inputs: BTreeMap<Var, Vec<Value>> = BTreeMap::new();
         for (shown, doubt) in &self.shown {
             let kind = shown.offer.map(|offer| &script.offers[offer].kind);
-            let Some(Kind::Input(var, own)) = kind else {
-                continue;
-            };
-            let value = match (doubt, inputs.remove(var), own) {
-                (Some(doubt), ..) => Value::Unknown(*doubt),
-                (_, Some(Value::Any(earlier)), Value::Any(own)) => {
-                    Value::Any([&*earlier, &**own].concat().into())
-                }
-                (_, Some(unknown @ Value::Unknown(_)), _) => unknown,
-                _ => own.clone(),
-            };
-            inputs.insert(*var, value);
+            if let Some(Kind::Input(var, own)) = kind {
+                let value = doubt.map_or_else(|| own.clone(), Value::Unknown);
+                inputs.entry(*var).or_default().push(value);
+            }
         }
-        self.variables.extend(inputs);
+        for (var, values) in inputs {
+            self.variables.insert(var, any_of(&values));
+        }
     }
+}
+
+/// What several inputs leave in one variable. It is unknown if any of them is.
+fn any_of(inputs: &[Value]) -> Value {
+    let mut options = IndexSet::new();
+    for input in inputs {
+        match input {
+            Value::Any(own) => options.extend(own.iter()),
+            unknown => return unknown.clone(),
+        }
+    }
+    Value::Any(options.into_iter().cloned().collect())
 }

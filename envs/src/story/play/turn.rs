@@ -53,11 +53,11 @@ impl<'a> Player<'a> {
     pub(super) fn play(&mut self, from: &Page, shown: &Shown, to: Option<usize>) -> Vec<Page> {
         let script = self.script;
         self.outcomes(|player| {
-            let mut page = from.clone();
-            if to.is_some() {
-                page.shown.clear();
-                page.opaque.clear();
-            }
+            let mut page = match to {
+                Some(_) => from.bare(),
+                None => from.clone(),
+            };
+            player.work += page.shown.len();
             if let Some(offer) = shown.offer.map(|offer| &script.offers[offer]) {
                 if matches!(offer.kind, Kind::Hook { once: true, .. }) {
                     page.shown.remove(shown);
@@ -79,7 +79,7 @@ impl<'a> Player<'a> {
         loop {
             self.includes_left = MOST_INCLUDES;
             let page = play(self);
-            self.work += 10 + page.variables.len() + page.shown.len();
+            self.work += 10 + page.size();
             pages.push(page);
             if !self.draws.advance() {
                 return pages;
@@ -151,6 +151,7 @@ impl<'a> Player<'a> {
                     );
                 }
                 Node::Clear(part) => {
+                    self.work += page.shown.len();
                     let is_in = |offer: usize| script.offers[offer].parts.contains(part);
                     page.shown
                         .retain(|shown, _| !shown.offer.is_some_and(is_in));
@@ -197,7 +198,7 @@ impl<'a> Player<'a> {
                 }
                 Err(doubt) => {
                     let mut fork = page.clone();
-                    self.work += page.variables.len() + page.shown.len();
+                    self.work += page.size();
 
                     self.run(body, &mut fork, depth);
                     forks.push((fork, doubt));
