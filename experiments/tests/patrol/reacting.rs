@@ -3,8 +3,9 @@
 use crate::{Stage, assert_near, file, random, value};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-use seta_agents::patrol::{Intruders, Outcome, Reflex, Script, Sortie, Tempo, share};
+use seta_agents::patrol::{Atlas, Drill, Intruders, Outcome, Reflex, Script, Sortie, Tempo, share};
 use seta_agents::perturb::Dose;
+use seta_agents::qd::Solutions;
 use seta_core::{Errors, Stream};
 use seta_envs::patrol::sim::in_sight;
 use seta_envs::patrol::sim::layout::status;
@@ -194,6 +195,29 @@ fn a_trained_reflex_finds_the_moment_that_a_fixed_route_must_guess() {
         ..errors
     };
     assert!(share(&play(&stage, &trained.scripts[0], slow, 256)) < 0.5);
+}
+
+/// An episode that was reset before it was read would have stood for no time at all.
+#[test]
+fn a_descriptor_is_that_of_the_episodes_as_they_ended() {
+    let text = "size = [30, 1]\nresolution = 0.5\nentries = [[0.6, 0.6]]\ntarget = [28, 0.6]\n\
+        intruder = { delay = 0, noise = 0 }\n\
+        camera = { at = [15, 0.6], range = 10, facing = 90, sweep = 360, period = 8, detection = 1e-4 }";
+    let (stage, stream) = (Stage::new(file(text).site), Stream::new(0));
+    let (world, routes) = (&stage.runner.world, vec![stage.straight(0.0)]);
+    let fixed = Intruders::of(&stage.runner, &stage.approaches, routes.clone(), stream);
+    let drill = Drill::new(&fixed, &Atlas::new(world), &routes, stream).unwrap();
+    let length = Reflex::shape().solution_length();
+    let mut luck = Xoshiro256PlusPlus::seed_from_u64(0);
+    let mut weights = vec![0.0; length];
+    weights.extend((0..16 * length).map(|_| luck.random_range(-1.0..1.0)));
+    let solutions = Solutions::new(length, weights).unwrap();
+
+    let (_, descriptors) = drill.evaluate(&solutions, 8, stream).unwrap();
+    let (steady, whimsical) = descriptors.split_at(2);
+    assert_eq!(steady, [0.0; 2]);
+    assert!(whimsical.iter().all(|share| (0.0..=1.0).contains(share)));
+    assert!(whimsical.iter().any(|&share| share > 0.3), "{whimsical:?}");
 }
 
 #[test]
