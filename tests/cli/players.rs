@@ -105,3 +105,24 @@ fn trained_weights_rank_levels_and_what_they_fail_is_not_learned() {
         );
     }
 }
+
+#[test]
+fn climbing_down_through_floors_is_no_difficulty() {
+    let storey = |hole: &str, ladder: &str| format!("{hole}\n{}", format!("{ladder}\n").repeat(6));
+    let right = storey("XXXXXXXXXHXXXX", "X--------H---X");
+    let left = storey("XXXHXXXXXXXXXX", "X--H---------X");
+    let level = format!(
+        "X------------X\nX-M----------X\n{right}{left}{right}X--F-----H---X\nXXXXXXXXXXXXXX"
+    );
+    let desk = Desk::with(&[("shaft.txt", &level)]);
+    for physics in ["default", "plain", "agile"] {
+        let ranked = desk.json(
+            &format!(
+                "rank shaft.txt --legend full --physics {physics} --curves off --episodes 1024"
+            ),
+            0,
+        );
+        let difficulty = ranked["levels"][0]["difficulty"].as_f64().unwrap();
+        assert!(difficulty < 0.01, "{physics}: {difficulty}");
+    }
+}

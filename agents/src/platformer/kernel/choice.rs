@@ -40,6 +40,8 @@ struct Offer {
     extra: i32,
     /// A further cost, if it brings the player no nearer to the exit than it has been.
     if_idle: i32,
+    /// The node that the player is at, or `LOST`.
+    node: i32,
 }
 
 /// Sets the mind's plan for the player of `dream`, who is at tick `now`.
@@ -94,6 +96,7 @@ pub fn choose(
             trusted: false,
             extra: 0,
             if_idle: 0,
+            node,
         };
         if node >= 0 {
             let bits = known[here + record::ENTRIES + index as usize];
@@ -225,6 +228,11 @@ fn appraise(
             price.as_meant = value;
             terrain = value;
             others += offer.if_idle * bit(value - outcome.cost >= nearest - TICK);
+            // A ladder's node may promise a step aside that a floor above still blocks. Hanging
+            // there must not look cheaper than climbing on.
+            if dream.hero.poise.ladder != 0 && outcome.node == offer.node {
+                others += guide.second * TICK;
+            }
             if value >= HOPELESS || (offer.trusted && outcome.clearance > WIDE_BERTH) {
                 attempt = offer.tries;
             }
