@@ -8,7 +8,7 @@ use crate::options::Common;
 use crate::output::{self, Answer, INTERRUPTED};
 use crate::{BAD_INPUT, GOAL_FAILED};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, bail, miette};
+use miette::{IntoDiagnostic, Result, miette};
 use seta_agents::coverage::{Settings, Walk};
 use seta_core::Stream;
 use seta_envs::remote::Unity;
@@ -229,9 +229,6 @@ impl Model {
             (None, None) => model::generate(machine, &stages, settings),
             (None, Some(player)) => player.explore(machine, &stages, settings),
             (Some(tests), Some(player)) => player.replay(machine, &tests, states),
-            (Some(_), None) if !self.ttcn3 => {
-                bail!("--replay needs --game, --connect or --ttcn3");
-            }
             (Some(tests), None) => {
                 let whole: Vec<_> = tests.iter().map(Vec::len).collect();
                 Walk::of(machine, tests, &whole, states).map(Outcome::from)
