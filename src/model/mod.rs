@@ -1,6 +1,7 @@
 //! `seta model`
 
 mod diagram;
+mod files;
 mod told;
 
 use crate::analysed::Analysed;
@@ -110,105 +111,75 @@ impl Model {
         output::check_writable(common.out())?;
 
         let traces = tempfile::tempdir().into_diagnostic()?;
-        let (game, mut is_interrupted) = (self.playing.game(), false);
-        let is_played = game.is_some();
-        let mut outcome = match game {
-            None => self.outcome(&mut machine, None, common)?,
-            Some(game) => {
-                let should_stop = output::defer_interrupt();
-                let Playing {
-                    timeout, settle, ..
-                } = self.playing;
-                let player = Player {
-                    game,
-                    timeout,
-                    settle,
-                    traces: traces.path(),
-                    should_stop: &should_stop,
-                };
-                let outcome = self.outcome(&mut machine, Some(&player), common)?;
-                is_interrupted = should_stop();
-                output::heed_interrupt();
-                outcome
-            }
-        };
-        let exported = self
-            .ttcn3
-            .then(|| model::ttcn3(&mut machine, &outcome.walk.tests));
-        let exported = exported.unwrap_or(Ok(Vec::new())).unwrap_or_else(|error| {
-            outcome.fault.get_or_insert(error.to_string());
-            Vec::new()
-        });
+        let (mut outcome, is_interrupted) = self.walk(&mut machine, traces.path(), common)?;
+        let tests = self.ttcn3.then_some(&outcome.walk.tests);
+        let exported = tests.map(|tests| model::ttcn3(&mut machine, tests));
+        let exported = outcome.unless_failed(exported).unwrap_or_default();
         let felt = experience.map(|analysis| model::experience(analysis, traces.path()));
-        let felt = felt.transpose().unwrap_or_else(|error| {
-            outcome.fault.get_or_insert(error.0);
-            None
-        });
-        let felt = felt
+        let study = outcome.unless_failed(felt);
+        let felt = study
             .as_ref()
             .map(|study| Analysed::new(study, &self.playing.goal));
 
         let told = Told {
             model: machine.model(),
             outcome: &outcome,
-            is_played,
+            is_played: self.playing.game().is_some(),
             limit: self.max_states,
             felt: felt.as_ref(),
         };
-        told.notes()
-            .iter()
-            .for_each(|note| output::tell("note", note));
-        let (diagram, findings) = (
-            diagram::of(machine.model(), &outcome).svg(),
-            told.findings(),
-        );
+        for note in told.notes() {
+            output::tell("note", &note);
+        }
+        let diagram = diagram::of(machine.model(), &outcome).svg();
         let answer = Answer {
             tables: told.tables(),
             document: told.document(),
             summary: told.summary(&diagram),
         };
         answer.give("model", common, |folder| {
-            let write = |name: &str, text: &str| output::write(&folder.join(name), text);
-            let save = |name, saved: Saved| {
-                write(
-                    name,
-                    &serde_json::to_string_pretty(&saved).into_diagnostic()?,
-                )
-            };
-            write("coverage.svg", &diagram)?;
-            write(
-                "junit.xml",
-                &seta_reports::junit(&told.model.name, &findings)
-                    .map_err(|error| miette!("{error}"))?,
-            )?;
-            save("suite.json", Saved::new(told.model, &outcome.walk.tests))?;
-            if !outcome.failures.is_empty() {
-                save(
-                    "failure.json",
-                    Saved::new(told.model, outcome.failures.iter().map(|one| &one.shrunk)),
-                )?;
+            output::write(&folder.join("coverage.svg"), &diagram)?;
+            if let Some(text) = derived {
+                output::write(&folder.join("model.toml"), text)?;
             }
-            derived
-                .iter()
-                .try_for_each(|text| write("model.toml", text))?;
-            exported
-                .iter()
-                .try_for_each(|(name, text)| write(&format!("ttcn3/{name}"), text))?;
-            felt.iter().try_for_each(|felt| {
-                output::write_study_within(felt.study, &folder.join("experience"))
-            })?;
-            keep(traces.path(), &folder.join("traces")).into_diagnostic()
+            for (name, text) in exported {
+                output::write(&folder.join("ttcn3").join(name), text)?;
+            }
+            files::keep(traces.path(), &folder.join("traces")).into_diagnostic()?;
+            files::write(&told, folder)
         })?;
-        outcome
-            .fault
-            .iter()
-            .for_each(|fault| output::tell("error", fault));
-        Ok(match outcome.fault {
-            Some(_) => BAD_INPUT,
+        Ok(match &outcome.fault {
+            Some(fault) => {
+                output::tell("error", fault);
+                BAD_INPUT
+            }
             None if is_interrupted && outcome.failures.is_empty() => INTERRUPTED,
-            None if findings.iter().all(|finding| finding.passed) => 0,
+            None if told.findings().iter().all(|finding| finding.passed) => 0,
             None => GOAL_FAILED,
         })
+    }
+
+    /// With the game, if there is one. It also says whether Ctrl-C ended that.
+    fn walk(
+        &self,
+        machine: &mut Machine,
+        traces: &Path,
+        common: &Common,
+    ) -> Result<(Outcome, bool)> {
+        let Some(game) = self.playing.game() else {
+            return Ok((self.outcome(machine, None, common)?, false));
+        };
+        let should_stop = output::defer_interrupt();
+        let player = Player {
+            game,
+            timeout: self.playing.timeout,
+            settle: self.playing.settle,
+            traces,
+            should_stop: &should_stop,
+        };
+        let ended = (self.outcome(machine, Some(&player), common)?, should_stop());
+        output::heed_interrupt();
+        Ok(ended)
     }
 
     fn outcome(
@@ -288,14 +259,4 @@ impl Playing {
             .map(|given| Game::at(given.as_ref().unwrap_or(&usual)));
         self.game.clone().map(Game::Launched).or(running)
     }
-}
-
-/// Copies the traces that a game has recorded, if any.
-fn keep(traces: &Path, folder: &Path) -> std::io::Result<()> {
-    for entry in std::fs::read_dir(traces)? {
-        let entry = entry?;
-        std::fs::create_dir_all(folder)?;
-        std::fs::copy(entry.path(), folder.join(entry.file_name()))?;
-    }
-    Ok(())
 }

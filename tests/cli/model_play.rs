@@ -177,3 +177,15 @@ fn a_game_that_cannot_start_and_a_stale_suite_are_errors() {
         run.err
     );
 }
+
+#[test]
+fn a_wrong_start_fails_though_no_step_is_needed() {
+    let lit = LAMP.replacen("\"off\"", "\"lit\"", 1);
+    let found = play(
+        &Desk::with(&[("lamp.toml", &lit)]),
+        &lamp(|_| false),
+        "--reach Off",
+        1,
+    );
+    assert_eq!(found["failures"][0]["edges"], json!([]));
+}

@@ -95,6 +95,14 @@ impl From<Walk> for Outcome {
 }
 
 impl Outcome {
+    /// What some further work gave, if it was asked for. Its error becomes the run's fault, so
+    /// that the tests are still saved.
+    pub fn unless_failed<T>(&mut self, work: Option<Result<T, impl ToString>>) -> Option<T> {
+        let work = work?.map_err(|error| error.to_string());
+        self.fault = self.fault.take().or(work.as_ref().err().cloned());
+        work.ok()
+    }
+
     fn new(walk: Walk, failures: Vec<Failure>, ended: Result<(), RunError>) -> Self {
         let fault = ended.err().map(|error| error.0);
         let fault = fault.or(walk.fault.as_ref().map(ToString::to_string));
@@ -187,6 +195,12 @@ impl Player<'_> {
                     }
                 }
             }
+        }
+        // With no step to take, the game's start is still checked.
+        if begun == 0
+            && let (_, Some(mismatch)) = self.play(walker.machine(), &[], Some(0))?
+        {
+            failures.push(self.study(walker.machine(), 0, &[], mismatch));
         }
         Ok(())
     }

@@ -41,6 +41,9 @@ impl Saved {
             );
             return Err(InputError::new(&file, message));
         }
+        if saved.tests.is_empty() {
+            return Err(InputError::new(&file, "it has no test"));
+        }
         let model = machine.model().clone();
         let numbers: HashMap<_, _> = model.edges.iter().map(|edge| &edge.id).zip(0..).collect();
         let mut tests = Vec::new();
