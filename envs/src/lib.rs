@@ -13,4 +13,6 @@ mod text;
 pub mod traces;
 
 pub use sheet::{Row, Sheet};
-pub use text::{InputError, from_json, from_toml, nearest, read_text, read_text_within, sha256, with_nearest};
+pub use text::{
+    InputError, from_json, from_toml, nearest, read_text, read_text_within, sha256, with_nearest,
+};
