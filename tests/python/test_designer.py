@@ -145,7 +145,10 @@ def test_the_godot_recorder_gives_the_physics_of_a_godot_game(seta, tmp_path):
 
 def test_the_unity_recorder_writes_what_fit_reads(seta, tmp_path):
     """Unity's few types are stand-ins, and the machine's numbers have decimal commas."""
-    sources = [ROOT / "engines/unity/Runtime/Unity/SetaRecorder.cs", FIXTURES / "Game.cs"]
+    sources = [
+        ROOT / "engines/unity/Runtime/Unity/SetaRecorder.cs",
+        FIXTURES / "Game.cs",
+    ]
     subprocess.run(["mcs", "-out:game.exe", *sources], cwd=tmp_path, check=True)
     subprocess.run(["mono", "game.exe"], cwd=tmp_path, timeout=120, check=True)
     expected = {"run.speed": 8, "run.acceleration": 40, "jump.fall_gravity": 30}

@@ -1,5 +1,6 @@
 """Tours against the least cost that networkx finds for the same flow."""
 
+import itertools
 import json
 import os
 import random
@@ -30,14 +31,19 @@ def fewest_steps(edges, start, required):
 
 def check(path, out):
     model = json.loads(path.read_text())["models"][0]
-    edges = {e["id"]: (e.get("sourceVertexId", ""), e["targetVertexId"]) for e in model["edges"]}
+    edges = {
+        e["id"]: (e.get("sourceVertexId", ""), e["targetVertexId"])
+        for e in model["edges"]
+    }
     # A first edge may come from nowhere.
-    assert networkx.is_strongly_connected(networkx.DiGraph([e for e in edges.values() if e[0]]))
+    assert networkx.is_strongly_connected(
+        networkx.DiGraph([e for e in edges.values() if e[0]])
+    )
     command = [os.environ["SETA_BIN"], "model", path, "--generator", "tour", "--json"]
     found = json.loads(subprocess.check_output([*command, "--out", out]))
     [test] = found["tests"]
     assert set(test) == set(edges)
-    assert all(edges[a][1] == edges[b][0] for a, b in zip(test, test[1:]))
+    assert all(edges[a][1] == edges[b][0] for a, b in itertools.pairwise(test))
 
     start = model["startElementId"]
     if start in edges:
@@ -61,7 +67,11 @@ def test_a_random_model_has_the_optimal_tour(seed, tmp_path):
         "startElementId": luck.choice(["v0", f"e{len(pairs) - 1}"]),
         "vertices": [{"id": f"v{one}"} for one in range(count)],
         "edges": [
-            {"id": f"e{index}", "sourceVertexId": f"v{source}", "targetVertexId": f"v{target}"}
+            {
+                "id": f"e{index}",
+                "sourceVertexId": f"v{source}",
+                "targetVertexId": f"v{target}",
+            }
             for index, (source, target) in enumerate(pairs)
         ],
     }

@@ -6,6 +6,7 @@ use super::luck::Luck;
 use super::postman::{Leg, Postman};
 use super::search::{Found, Next, search_with};
 use super::seeker::{Seeker, Step};
+use rustc_hash::FxHashMap;
 use seta_envs::InputError;
 use seta_envs::statechart::State;
 
@@ -55,6 +56,7 @@ impl Try {
     /// Keeps to a plan where guards let it, and else finds a way to the plan's next wanted edge.
     fn follow(&mut self, seeker: &mut Seeker, plan: &[Leg]) -> Result<(), InputError> {
         let (model, mut is_on_plan) = (seeker.machine.model().clone(), true);
+        let mut asides = FxHashMap::<usize, Vec<usize>>::default();
         for &leg in plan {
             let Leg::Edge(edge) = leg else {
                 self.take(
@@ -67,15 +69,18 @@ impl Try {
                 is_on_plan = true;
                 continue;
             };
-            let moves = seeker.machine.moves(self.state)?;
-            for one in moves
-                .iter()
-                .filter(|one| model.edges[one.edge].to.is_none())
-            {
-                if self.aim.wants(one.edge) && one.edge != edge {
-                    let aside = seeker.machine.follow(self.state, one.edge)?;
-                    self.take(seeker, aside.map(Some));
-                }
+            // Edges that stay where they are, and are still wanted, are taken in passing.
+            let place = self.state.place();
+            let staying = asides.entry(place).or_insert_with(|| {
+                let edges = model.ways(place).iter().map(|way| way.edge);
+                edges
+                    .filter(|&edge| model.edges[edge].to.is_none())
+                    .collect()
+            });
+            staying.retain(|&aside| self.aim.wants(aside));
+            for &aside in staying.iter().filter(|&&aside| aside != edge) {
+                let one = seeker.machine.follow(self.state, aside)?;
+                self.take(seeker, one.map(Some));
             }
             let way = match seeker.machine.follow(self.state, edge)? {
                 _ if model.edges[edge].to.is_none() && !self.aim.wants(edge) => continue,

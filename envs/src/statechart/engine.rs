@@ -48,7 +48,12 @@ impl Meter {
 impl Engine {
     /// Fails on the first script that does not parse.
     pub fn new(model: &Model) -> Result<Self, InputError> {
-        let broken = |error| model.fault(format!("cannot start JavaScript: {error}"));
+        let broken = |_| {
+            let most = MOST_MEMORY >> 20;
+            model.fault(format!(
+                "its diagrams with scripts are over the limit of {most} MiB"
+            ))
+        };
         let runtime = Runtime::new().map_err(broken)?;
         runtime.set_memory_limit(MOST_MEMORY);
         runtime.set_max_stack_size(MOST_STACK);
