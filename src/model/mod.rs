@@ -2,6 +2,8 @@
 
 mod diagram;
 mod files;
+mod findings;
+mod page;
 mod told;
 
 use crate::analysed::Analysed;

@@ -268,7 +268,7 @@ impl Machine {
             *number = index as u32;
         }
         if self.bytes > 2 * MOST_BYTES {
-            let most = 2 * MOST_BYTES >> 20;
+            let most = (2 * MOST_BYTES) >> 20;
             return Err(script.fault(&format!("takes the variables past the limit of {most} MiB")));
         }
         self.actions.insert((action, seen), numbers);
