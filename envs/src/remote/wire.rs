@@ -10,6 +10,9 @@ pub const LONGEST: usize = 16 << 20;
 const HEADER: usize = size_of::<u32>();
 /// The least that one read asks for.
 const CHUNK: usize = 64 << 10;
+/// A game that answers sooner than this is waited for awake, since waking a core that has gone to
+/// sleep can take longer than all the rest of a step.
+const PROMPT: Duration = Duration::from_micros(300);
 
 /// A connection to a game. After an error it is of no further use.
 pub struct Wire {
@@ -17,6 +20,8 @@ pub struct Wire {
     timeout: Duration,
     /// What the socket's own limits were last set to.
     patience: Option<Duration>,
+    /// The last frame came within [`PROMPT`].
+    is_prompt: bool,
     outgoing: Vec<u8>,
     incoming: Vec<u8>,
     /// The part of `incoming` that has arrived and not been given out.
@@ -44,6 +49,7 @@ impl Wire {
             stream,
             timeout,
             patience: None,
+            is_prompt: false,
             outgoing: Vec::new(),
             incoming: vec![0; CHUNK],
             unread: 0..0,
@@ -72,8 +78,12 @@ impl Wire {
     }
 
     pub fn receive(&mut self) -> Result<&[u8], Broken> {
-        let mut began = None;
+        let (asked, mut began) = (Instant::now(), None);
+        if self.is_prompt && self.unread.is_empty() {
+            self.watch(asked).map_err(|_| Broken::Closed)?;
+        }
         let filled = self.fill(HEADER, &mut began);
+        self.is_prompt = asked.elapsed() < PROMPT;
         filled.map_err(|why| match self.unread.len() {
             0 => why,
             bytes => partial(&why, format!("{bytes} of the {HEADER} bytes of its length")),
@@ -89,6 +99,21 @@ impl Wire {
         let start = self.unread.start + HEADER;
         self.unread.start = start + length;
         Ok(&self.incoming[start..start + length])
+    }
+
+    /// Reads what comes first, if it comes promptly. A fault is left for the next read to meet.
+    fn watch(&mut self, asked: Instant) -> io::Result<()> {
+        self.stream.set_nonblocking(true)?;
+        while asked.elapsed() < PROMPT {
+            match self.stream.read(&mut self.incoming) {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => std::thread::yield_now(),
+                read => {
+                    self.unread = 0..read.unwrap_or(0);
+                    break;
+                }
+            }
+        }
+        self.stream.set_nonblocking(false)
     }
 
     /// Reads until so many bytes are unread.
