@@ -136,12 +136,18 @@ def test_a_full_disk_loses_no_cell(seta, tmp_path):
     # The disk grows after each try, so that it is full at many points of the run and the merge.
     script = """
     mkdir disk && mount -t tmpfs -o size=4k tmpfs disk
-    for ((size = 4; size < 100000; size += size / 4)); do
-        mount -o remount,size=${size}k disk
-        "$SETA_BIN" sweep s.toml --out disk >/dev/null 2>told && break
-        grep -q "No space left" told || exit 1
-        "$SETA_BIN" sweep s.toml --out disk --status --json
-    done
+    grow() {
+        for ((size = $1; size < 100000; size += size / 4)); do
+            mount -o remount,size=${size}k disk
+            "$SETA_BIN" sweep s.toml --out disk >/dev/null 2>told && break
+            grep -q "No space left" told || exit 1
+            "$SETA_BIN" sweep s.toml --out disk --status --json
+        done
+    }
+    grow 4
+    # By luck, the try that stored the last cell may have had room to merge too.
+    rm disk/summary.csv
+    grow "$(df --output=used -k disk | tail -1)"
     cp disk/summary.csv .
     """
     command = [*ROOT, "unshare", "--mount", "bash", "-c", script]
