@@ -2,7 +2,8 @@
 
 use crate::options::Common;
 use crate::output;
-use clap::{Args, ValueEnum, value_parser};
+use crate::rank::CurvesName;
+use clap::{Args, value_parser};
 use miette::{IntoDiagnostic, Result, miette};
 use seta_agents::network::Policy;
 use seta_experiments::game::{FAULT, GameFile, Measured, Survey};
@@ -41,13 +42,6 @@ pub struct Game {
     /// The episodes for the difficulty, and at each amount near the tolerance that ranks
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u32).range(1..=1_000_000))]
     episodes: u32,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum CurvesName {
-    Off,
-    Coarse,
-    Fine,
 }
 
 impl Game {

@@ -60,7 +60,7 @@ enum By {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum CurvesName {
+pub enum CurvesName {
     Off,
     Coarse,
     Fine,

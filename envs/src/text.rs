@@ -105,12 +105,14 @@ pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     best.filter(|known| likeness(known) > 0.8)
 }
 
+/// The end of a message on a word that is not known: the nearest that is, if any is near.
+pub(crate) fn hint<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, known).map_or_else(String::new, |known| format!("; did you mean `{known}`?"))
+}
+
 /// One of serde's messages on an unknown key or word, with the nearest of those that it lists.
 pub fn with_nearest(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let typed = quoted.next().filter(|_| message.starts_with("unknown "));
-    match typed.and_then(|typed| nearest(typed, quoted)) {
-        Some(known) => format!("{message}; did you mean `{known}`?"),
-        None => message.to_owned(),
-    }
+    message.to_owned() + &typed.map_or_else(String::new, |typed| hint(typed, quoted))
 }

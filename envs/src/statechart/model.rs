@@ -1,7 +1,8 @@
 //! A model, whatever file it came from.
 
 use super::Stage;
-use crate::{InputError, nearest};
+use crate::InputError;
+use crate::text::hint;
 use std::collections::HashMap;
 
 /// Transitions of parent and shared states count once for each state that they can be taken from.
@@ -197,8 +198,7 @@ impl Model {
             by_name
         };
         if found.is_empty() {
-            let hint = nearest(word, names.map(|[_, name]| name));
-            let hint = hint.map_or(String::new(), |known| format!("; did you mean `{known}`?"));
+            let hint = hint(word, names.map(|[_, name]| name));
             return Err(self.fault(format!("there is no {kind} `{word:.80}`{hint}")));
         }
         Ok(found)

@@ -15,7 +15,8 @@ pub use findings::{Count, Ending, Fault, Findings, Flaw, Link, Range, Unfollowed
 pub use read::is_story;
 pub use record::record;
 
-use crate::{InputError, nearest};
+use crate::InputError;
+use crate::text::hint;
 use std::path::Path;
 
 /// Reads the story in a file or folder, and makes every check.
@@ -27,8 +28,7 @@ pub fn check(path: &Path, bounds: &[Bound]) -> Result<Findings, InputError> {
     let bounds = bounds.iter().map(|bound| {
         let name = &bound.variable;
         let var = script.variables.get_index_of(name).ok_or_else(|| {
-            let near = nearest(name, script.variables.iter().map(String::as_str));
-            let advice = near.map_or_else(String::new, |near| format!("; did you mean `{near}`?"));
+            let advice = hint(name, script.variables.iter().map(String::as_str));
             error(format!("the story has no variable `{name}`{advice}"))
         })?;
         Ok((var, bound))

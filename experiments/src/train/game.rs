@@ -1,5 +1,6 @@
 //! Training in a game that runs in its own engine.
 
+use super::scenario::lasting;
 use super::{Arena, Scenario, failed};
 use crate::game::{GameFile, Shared};
 use crate::robustness::Settings;
@@ -11,11 +12,7 @@ use std::path::Path;
 pub(super) fn start(path: &Path, levels: &[String], seed: u64) -> Result<Arena, RunError> {
     let mut file = GameFile::read(path).map_err(failed)?;
     file.choose(levels)?;
-    let whole = std::path::absolute(path).map_err(failed)?;
-    if whole.to_str().is_none() {
-        let why = "a checkpoint can name only a path in UTF-8";
-        return Err(RunError(format!("{}: {why}", path.display())));
-    }
+    let whole = lasting(path)?;
     let Settings {
         metric,
         mut training,

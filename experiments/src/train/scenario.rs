@@ -96,13 +96,20 @@ impl Arena {
     }
 }
 
+/// A path as a checkpoint keeps it.
+pub(super) fn lasting(path: &Path) -> Result<PathBuf, RunError> {
+    let whole = std::path::absolute(path).map_err(failed)?;
+    if whole.to_str().is_none() {
+        let why = "a checkpoint can name only a path in UTF-8";
+        return Err(RunError(format!("{}: {why}", path.display())));
+    }
+    Ok(whole)
+}
+
 fn site(path: &Path, name: Option<&str>) -> Result<Arena, RunError> {
     let file = SiteFile::read(path).map_err(failed)?;
     let in_file = |why| RunError(format!("{}: {why}", path.display()));
-    let whole = std::path::absolute(path).map_err(failed)?;
-    if whole.to_str().is_none() {
-        return Err(in_file("a checkpoint can name only a path in UTF-8".into()));
-    }
+    let whole = lasting(path)?;
     let site = Arc::new(file.site);
     let patrol = &site.patrols[site.patrol_number(name).map_err(|why| in_file(why.0))?];
     let world = World::new(&site, patrol).map_err(|why| in_file(why.0))?;

@@ -2,7 +2,8 @@
 
 use super::{Draft, stem};
 use crate::statechart::{Diagram, Edge, Expected, Stage, Start, Vertex};
-use crate::{InputError, from_toml, nearest, read_text};
+use crate::text::hint;
+use crate::{InputError, from_toml, read_text};
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -146,8 +147,7 @@ impl States<'_> {
             .get_index_of(name)
             .map(|index| self.first + index);
         found.ok_or_else(|| {
-            let hint = nearest(name, self.named.keys().copied());
-            let hint = hint.map_or(String::new(), |known| format!("; did you mean `{known}`?"));
+            let hint = hint(name, self.named.keys().copied());
             part.fault(at, format!("there is no state `{name:.80}`{hint}"))
         })
     }
