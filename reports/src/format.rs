@@ -2,6 +2,7 @@
 
 use crate::readings;
 use seta_core::{Estimate, Reading, Record, Scalar, Status, Subject};
+use std::fmt::Display;
 
 /// `text` with U+FFFD for each character that would steer a terminal, turn the text around it
 /// backwards, or break XML.
@@ -28,16 +29,29 @@ pub fn value(scalar: &Scalar) -> String {
     }
 }
 
-/// Such as `70–90`. There is none if its ends look alike, nor where [`value`] says all.
-pub fn interval(scalar: &Scalar) -> Option<String> {
-    let Scalar { estimate, unit, .. } = scalar;
-    let bounded = estimate.value.is_some() && estimate.high.is_finite();
-    let [low, high] = [estimate.low, estimate.high].map(|bound| number(bound, unit));
-    let telling = low != high && !scalar.is_unknown();
-    (bounded && telling).then(|| format!("{low}–{high}"))
+/// Such as `70 to 90`; a dash would be hard to tell from a minus. There is none if its ends look
+/// alike.
+fn span(ends: [f64; 2], unit: &str) -> Option<String> {
+    let [low, high] = ends.map(|end| number(end, unit));
+    (low != high).then(|| format!("{low} to {high}"))
 }
 
-/// Such as `80 ms (70–90)`.
+/// Such as `80 ms (70 to 90)`.
+pub fn with_interval(value: f64, ends: [f64; 2], unit: &str) -> String {
+    match span(ends, unit) {
+        Some(span) => format!("{} ({span})", quantity(value, unit)),
+        None => quantity(value, unit),
+    }
+}
+
+/// There is none where [`value`] says all.
+pub fn interval(scalar: &Scalar) -> Option<String> {
+    let Scalar { estimate, unit, .. } = scalar;
+    let telling = estimate.value.is_some() && estimate.high.is_finite() && !scalar.is_unknown();
+    span([estimate.low, estimate.high], unit).filter(|_| telling)
+}
+
+/// Its [`value`] and its [`interval`].
 pub fn estimate(scalar: &Scalar) -> String {
     match interval(scalar) {
         Some(interval) => format!("{} ({interval})", value(scalar)),
@@ -47,11 +61,11 @@ pub fn estimate(scalar: &Scalar) -> String {
 
 /// The same for a bare estimate, whose interval may reach below 0.
 pub fn estimated(estimate: &Estimate, unit: &str) -> String {
-    let [low, high] = [estimate.low, estimate.high].map(|bound| number(bound, unit));
-    match (quantity(estimate.least(), unit), estimate.high.is_finite()) {
-        (value, true) if estimate.low.is_finite() => format!("{value} ({low} to {high})"),
-        (value, true) => format!("≤ {value}"),
-        (value, false) => format!("≥ {value}"),
+    let (value, ends) = (estimate.least(), [estimate.low, estimate.high]);
+    match ends.map(f64::is_finite) {
+        [true, true] => with_interval(value, ends, unit),
+        [false, true] => format!("≤ {}", quantity(value, unit)),
+        [_, false] => format!("≥ {}", quantity(value, unit)),
     }
 }
 
@@ -129,11 +143,24 @@ pub fn shortened(text: &str, letters: usize) -> String {
     format!("{ellipsis}{kept}")
 }
 
+/// A tile, or some tiles, from the top left.
+pub fn place(x: impl Display, y: impl Display) -> String {
+    format!("x {x}, y {y}")
+}
+
+/// Such as `1 step` or `2 steps`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    match count.to_string().as_str() {
+        "1" => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    }
+}
+
 /// The place to look at first: how far one gets, or else the worst hotspot.
 pub fn worst_place(record: &Record) -> String {
     match (record.furthest, readings::hotspots(record).first()) {
-        (Some([x, y]), _) => format!("furthest {x},{y}"),
-        (None, Some(spot)) => format!("{} at {},{}", spot.cause, spot.x, spot.y),
+        (Some([x, y]), _) => format!("furthest {}", place(x, y)),
+        (None, Some(spot)) => format!("{} at {}", spot.cause, place(spot.x, spot.y)),
         (None, None) => String::new(),
     }
 }

@@ -17,7 +17,7 @@ mod summary;
 pub mod sweep;
 mod table;
 
-pub use format::{estimated, printable, quantity};
+pub use format::{counted, estimated, place, printable, quantity, status, with_interval};
 pub use json::json;
 pub use junit::junit;
 pub use plots::learning::plot_learning;

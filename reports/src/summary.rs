@@ -32,6 +32,8 @@ pub struct Section {
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Figure {
     source: String,
+    /// Words above it, where the section's heading does not tell it from another.
+    pub title: String,
     /// For a level: its columns and rows, on which a click gives coordinates, and its key.
     cells: Option<[u32; 2]>,
     key: BTreeMap<String, String>,
@@ -65,8 +67,8 @@ impl Figure {
             key: shown
                 .map(|(_, look)| (printable(&look.name), colours::css(look.colour)))
                 .collect(),
-            boxes: Vec::new(),
             bytes,
+            ..Self::default()
         })
     }
 }

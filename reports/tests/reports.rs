@@ -94,10 +94,10 @@ fn the_table_shows_ties_bounds_and_statuses() {
     let header = "#|Level|Difficulty|Regular|Timing|Delay|Worst spot";
     assert_eq!(table.header.join("|"), header);
     let expected = [
-        "1=|level-1.txt|1.00 (0.75–1.50)|50%|80 ms|> 400 ms|fall at 7,2",
-        "2=|level-2.txt|2.00 (1.75–2.50)|50%|80 ms|> 400 ms|fall at 7,2",
-        "3|level-3.txt|≥ 20.0|50%|80 ms|> 400 ms|fall at 7,2",
-        "–|wall.txt|no route found||||furthest 9,2",
+        "1=|level-1.txt|1.00 (0.75 to 1.50)|50%|80 ms|> 400 ms|fall at x 7, y 2",
+        "2=|level-2.txt|2.00 (1.75 to 2.50)|50%|80 ms|> 400 ms|fall at x 7, y 2",
+        "3|level-3.txt|≥ 20.0|50%|80 ms|> 400 ms|fall at x 7, y 2",
+        "–|wall.txt|no route found||||furthest x 9, y 2",
         "–|broken.txt|invalid||||",
     ];
     assert_eq!(rows, expected);
@@ -109,7 +109,7 @@ fn the_scalar_that_ranks_leads_the_table() {
     study.ranked_by = "tolerance.timing".into();
     let table = table(&study);
     assert_eq!(table.header[2..4], ["Timing", "Difficulty"]);
-    assert_eq!(table.rows[0][2..4], ["80 ms (70–90)", "1.00"]);
+    assert_eq!(table.rows[0][2..4], ["80 ms (70 to 90)", "1.00"]);
 }
 
 #[test]

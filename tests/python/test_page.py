@@ -49,7 +49,7 @@ def test_choosing_a_level_shows_all_about_it(visit, mixed):
         places = [[spot["x"], spot["y"]] for spot in level["hotspots"]]
         if level["furthest"]:
             places.insert(0, level["furthest"])
-        expected = [f"at {x},{y}" for x, y in places]
+        expected = [f"at x {x}, y {y}" for x, y in places]
         expect(page.locator(".spot span")).to_have_text(expected)
         if level["status"] != "invalid":
             expect_drawn(page)

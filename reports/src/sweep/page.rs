@@ -97,17 +97,16 @@ pub fn table(swept: &Swept, study: usize, [rows, readings]: [usize; 2]) -> Table
     Table::new(&names.collect::<Vec<_>>(), groups.take(rows).map(row))
 }
 
-/// Such as `≥ 2.10 (1.90–2.30), 4 of 5`.
+/// Such as `≥ 2.10 (1.90 to 2.30), 4 of 5`.
 fn shown(own: &Aggregate, unit: &str) -> String {
     if !own.mean.is_finite() {
         return "∞".to_owned();
     }
-    let mut text = if own.bounded > 0 { "≥ " } else { "" }.to_owned() + &quantity(own.mean, unit);
-    let ends = own.interval.filter(|ends| ends[1].is_finite());
-    let ends = ends.map(|ends| ends.map(|end| crate::format::number(end, unit)));
-    if let Some([low, high]) = ends.filter(|[low, high]| low != high) {
-        text += &format!(" ({low}–{high})");
-    }
+    let mut text = if own.bounded > 0 { "≥ " } else { "" }.to_owned();
+    text += &match own.interval.filter(|ends| ends[1].is_finite()) {
+        Some(ends) => crate::with_interval(own.mean, ends, unit),
+        None => quantity(own.mean, unit),
+    };
     if own.measured < own.cells {
         text += &format!(", {} of {}", own.measured, own.cells);
     }

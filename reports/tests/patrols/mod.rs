@@ -87,8 +87,8 @@ fn the_table_gives_verdicts() {
     let expected = [
         "1|full watch|closed|0%|0%",
         "2|random|unknown|unknown|unknown",
-        "3|two loops|open|50% (25–75)|25%",
-        "4|one loop|open|88% (80–95)|44%",
+        "3|two loops|open|50% (25 to 75)|25%",
+        "4|one loop|open|88% (80 to 95)|44%",
     ];
     assert_eq!(rows, expected);
 }
@@ -139,7 +139,7 @@ fn the_headline_names_the_best_and_its_verdict() {
     assert!(closed.contains("“full watch” is the best of 4 patrols: no route"));
     assert!(closed.contains("2 open, 1 closed, 1 unknown"));
     let mut open = study_after(2);
-    assert!(headline(&open).contains("but it leaks.</strong> Its vulnerability is 50% (25–75),"));
+    assert!(headline(&open).contains("but it leaks.</strong> Its vulnerability is 50% (25 to 75),"));
     open.records[0].ties = Some([1, 2]);
     assert!(headline(&open).contains("too close to tell from “one loop”"));
     assert!(headline(&study_after(3)).contains("“one loop” leaks"));

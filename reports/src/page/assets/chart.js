@@ -29,7 +29,7 @@ function chart({ kind, units }, lines) {
     if (kind === "curve") {
       marks.unshift(svg("polygon", { points: [...path(3), ...path(2).reverse()].join(" ") }));
       for (const [x, y, low, high] of points) {
-        const interval = `${amount(low, "")}–${amount(high, "")}`;
+        const interval = `${amount(low, "")} to ${amount(high, "")}`;
         const figures = `${amount(x, units[0])}: ${amount(y, "%")} (${interval})`;
         const tip = svg("title", {}, name ? `${name}, ${figures}` : figures);
         marks.push(svg("circle", { cx: across(x), cy: up(y), r: 3 }, tip));

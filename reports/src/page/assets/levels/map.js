@@ -27,7 +27,7 @@ function levelMap(picture, heat, hotspots, furthest) {
       { class: "spot", click: () => closeUp.centre(pin.x, pin.y) },
       html("b", { style: `background: ${pin.colour}` }, pin.mark),
       pin.detail,
-      html("span", {}, `at ${pin.x},${pin.y}`),
+      html("span", {}, `at x ${pin.x}, y ${pin.y}`),
     ),
   );
   const scale = heat.length > 0 && colourScale("less", HEAT, "more");
@@ -107,7 +107,7 @@ function closeUpOf(scene) {
     const look = picture.looks[picture.cells[y * picture.width + x]];
     const hot = scene.heat.find((spot) => spot.x === x && spot.y === y);
     const heat = hot ? `\n${(100 * hot.share).toFixed(1)}%: ${hot.causes.join(", ")}` : "";
-    canvas.title = `${x},${y} ${look?.name ?? ""}${heat}`;
+    canvas.title = `x ${x}, y ${y}: ${look?.name ?? ""}${heat}`;
   }
 
   function centre(x, y) {
