@@ -34,14 +34,34 @@ pub fn binomial_interval(successes: u64, trials: u64) -> Estimate {
 
 /// The mean with its 95% interval, by Student's t. That of one value has none.
 pub fn mean_interval(values: &[f64]) -> Estimate {
-    let (count, mean) = (values.len() as f64, values.mean());
-    let spread =
-        StudentsT::new(0.0, 1.0, count - 1.0).map(|t| t.inverse_cdf(0.975) * values.std_dev());
-    let reach = spread.unwrap_or(0.0) / count.sqrt();
+    let count = values.len() as f64;
+    student_interval(values.mean(), values.std_dev() / count.sqrt(), count)
+}
+
+/// A figure of some sums, to each of which every unit adds, with its 95% interval by the jackknife.
+/// Units, such as people or plays, are independent; what one of them adds need not be. A unit
+/// without which there is no figure is never left out.
+pub fn jackknife_interval<const N: usize>(
+    units: &[[f64; N]],
+    figure: impl Fn([f64; N]) -> f64,
+) -> Estimate {
+    let sums: [f64; N] = std::array::from_fn(|at| units.iter().map(|unit| unit[at]).sum());
+    let without = |unit: &[f64; N]| figure(std::array::from_fn(|at| sums[at] - unit[at]));
+    let others: Vec<_> = (units.iter().map(without))
+        .filter(|other| other.is_finite())
+        .collect();
+    let count = others.len() as f64;
+    let error = others.population_std_dev() * (count - 1.0).sqrt();
+    student_interval(figure(sums), error, count)
+}
+
+/// `error` is a standard error from so many units.
+fn student_interval(value: f64, error: f64, units: f64) -> Estimate {
+    let reach = StudentsT::new(0.0, 1.0, units - 1.0).map_or(0.0, |t| t.inverse_cdf(0.975) * error);
     Estimate {
-        value: Some(mean),
-        low: mean - reach,
-        high: mean + reach,
+        value: Some(value),
+        low: value - reach,
+        high: value + reach,
     }
 }
 

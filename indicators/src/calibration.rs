@@ -3,9 +3,11 @@
 //! An attempt is made by one of five kinds of player: the three skills, one who always clears and
 //! one who never does. People die more or less often than the skills by a common factor.
 
+use crate::readings::{reading, scalar};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use seta_core::{Estimate, Harder, Reading, Record, Scalar, Skill, Status, Stream, Value};
+use seta_core::stats::jackknife_interval;
+use seta_core::{Estimate, Harder, Reading, Record, Scalar, Skill, Status, Stream};
 
 const KINDS: usize = 5;
 const FOLDS: usize = 10;
@@ -182,18 +184,10 @@ impl Calibration {
             low: at(|estimate| estimate.low)?,
             high: at(|estimate| estimate.high)?,
         };
-        Some(Reading {
-            name: Self::READING.to_owned(),
-            label: "People".to_owned(),
-            meaning:
-                "The share of your players' attempts that the calibration expects to clear it."
-                    .to_owned(),
-            value: Value::Scalar(Scalar {
-                estimate,
-                unit: Scalar::SHARE.to_owned(),
-                harder: Harder::Lower,
-            }),
-        })
+        let meaning =
+            "The share of your players' attempts that the calibration expects to clear it.";
+        let rate = scalar(estimate, Scalar::SHARE, Harder::Lower);
+        Some(reading(Self::READING, "people", meaning, rate))
     }
 }
 
@@ -232,21 +226,14 @@ impl Validation {
             [0, 1].map(|model| mean(&|level, own| level.loss(own[model])));
         let [error, constant_error] = [0, 1]
             .map(|model| mean(&|level, own| (own[model] * level.attempts - level.clears).abs()));
-        let gain = constant_log_loss - log_loss;
-        // Levels are the units that vary.
-        let spread = mean(&|level, own| {
-            (level.loss(own[1]) - level.loss(own[0]) - gain * level.attempts).powi(2)
-        }) / attempts;
-        let reach = 1.96 * (spread * levels.len() as f64 / (levels.len() - 1) as f64).sqrt();
+        let gains: Vec<_> = (levels.iter().zip(&chances))
+            .map(|(level, own)| [level.loss(own[1]) - level.loss(own[0]), level.attempts])
+            .collect();
         Self {
             folds,
             log_loss,
             constant_log_loss,
-            gain: Estimate {
-                value: Some(gain),
-                low: gain - reach,
-                high: gain + reach,
-            },
+            gain: jackknife_interval(&gains, |[gain, attempts]| gain / attempts),
             error,
             constant_error,
             predicted: chances.iter().map(|own| own[0]).collect(),

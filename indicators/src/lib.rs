@@ -8,6 +8,7 @@ pub mod forest;
 pub mod intrusion;
 pub mod pad;
 pub mod progression;
+mod readings;
 pub mod sickness;
 
 pub use difficulty::{Curves, Difficulty, Tolerances};

@@ -8,6 +8,7 @@ mod tolerances;
 pub(crate) use places::with_hotspots;
 pub use tolerances::Tolerances;
 
+use crate::readings::{reading, scalar};
 use ladder::{Axis, Ladder};
 use serde::{Deserialize, Serialize};
 use seta_core::{
@@ -262,22 +263,4 @@ impl Measurement for Sampling {
         }
         Ok(readings)
     }
-}
-
-fn reading(name: &str, label: &str, meaning: &str, value: Value) -> Reading {
-    let (first, rest) = label.split_at(1);
-    Reading {
-        name: name.to_owned(),
-        label: first.to_uppercase() + rest,
-        meaning: meaning.to_owned(),
-        value,
-    }
-}
-
-fn scalar(estimate: Estimate, unit: &str, harder: Harder) -> Value {
-    Value::Scalar(Scalar {
-        estimate,
-        unit: unit.to_owned(),
-        harder,
-    })
 }

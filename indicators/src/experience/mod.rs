@@ -9,6 +9,7 @@ pub mod occ;
 pub mod secondary;
 
 use crate::pad;
+use crate::readings::{self, reading};
 use map::Grid;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,6 @@ use seta_core::formula::{Claim, Formula};
 use seta_core::stats::mean_interval;
 use seta_core::{
     Errors, Estimate, Harder, Picture, Population, Reading, RunError, Scalar, Stream, Trace, Trial,
-    Value,
 };
 
 /// The modules that read a scenario's traces.
@@ -153,28 +153,9 @@ impl From<When> for String {
     }
 }
 
-fn reading(name: &str, label: &str, meaning: &str, value: Value) -> Reading {
-    let (first, rest) = label.split_at(label.ceil_char_boundary(1));
-    Reading {
-        name: name.to_owned(),
-        label: first.to_uppercase() + rest,
-        meaning: meaning.to_owned(),
-        value,
-    }
-}
-
 fn scalar(name: &str, label: &str, meaning: &str, estimate: Estimate, unit: &str) -> Reading {
-    let (unit, harder) = (unit.to_owned(), Harder::Higher);
-    reading(
-        name,
-        label,
-        meaning,
-        Value::Scalar(Scalar {
-            estimate,
-            unit,
-            harder,
-        }),
-    )
+    let value = readings::scalar(estimate, unit, Harder::Higher);
+    reading(name, label, meaning, value)
 }
 
 /// The mean of figures that are never under 0, nor over `most`. Short of that bound, an interval

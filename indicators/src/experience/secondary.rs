@@ -4,8 +4,8 @@ use super::map::{Grid, Heat};
 use super::{Play, When, mean, reading, scalar};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use seta_core::stats::binomial_interval;
-use seta_core::{Reading, RunError, Scalar, Value};
+use seta_core::stats::{binomial_interval, jackknife_interval};
+use seta_core::{Estimate, Reading, RunError, Scalar, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -43,6 +43,8 @@ impl Task {
         grid: Option<Grid>,
     ) -> Result<Vec<Reading>, RunError> {
         let (mut times, mut misses) = (Vec::new(), 0);
+        // For each play: its misses, its responses, and the sum of their times.
+        let mut sums = Vec::new();
         let [mut waits, mut slowness, mut missing] = [(); 3].map(|()| Heat::new(grid));
         for play in plays {
             let (probes, responses, trace) = (
@@ -50,6 +52,7 @@ impl Task {
                 play.rows(&self.response)?,
                 &play.trace,
             );
+            let before = (misses, times.len());
             for row in (0..probes.len()).filter(|&row| probes[row]) {
                 let since = |later: usize| f64::from(trace.time[later] - trace.time[row]);
                 let end = (row + 1..probes.len())
@@ -72,12 +75,29 @@ impl Task {
                 misses += u64::from(time.is_none());
                 times.extend(time);
             }
+            let own = &times[before.1..];
+            sums.push([
+                (misses - before.0) as f64,
+                own.len() as f64,
+                own.iter().sum(),
+            ]);
         }
         let probes = times.len() as u64 + misses;
         if probes == 0 {
             return Ok(Vec::new());
         }
 
+        sums.retain(|[misses, responses, _]| misses + responses > 0.0);
+        // People differ, so the probes of one play are alike. With few plays their spread may be
+        // small by chance, and the interval of independent probes is its floor.
+        let widened = |alone: Estimate, most: f64, figure: fn([f64; 3]) -> f64| {
+            let by_play = jackknife_interval(&sums, figure);
+            Estimate {
+                low: alone.low.min(by_play.low).max(0.0),
+                high: alone.high.max(by_play.high.min(most.next_down())),
+                ..alone
+            }
+        };
         let mut readings = Vec::new();
         let meaning = "The mean time from a probe to its response.";
         readings.extend((!times.is_empty()).then(|| {
@@ -85,7 +105,11 @@ impl Task {
                 "reaction_time",
                 "reaction time",
                 meaning,
-                mean(&times, f64::INFINITY),
+                widened(
+                    mean(&times, f64::INFINITY),
+                    self.limit,
+                    |[_, responses, time]| time / responses,
+                ),
                 "s",
             )
         }));
@@ -94,7 +118,11 @@ impl Task {
             "misses",
             "misses",
             meaning,
-            binomial_interval(misses, probes),
+            widened(
+                binomial_interval(misses, probes),
+                1.0,
+                |[misses, responses, _]| misses / (misses + responses),
+            ),
             Scalar::SHARE,
         ));
         let meaning = "Where probes wait for their response. A miss counts as the whole limit.";

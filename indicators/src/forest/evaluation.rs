@@ -1,16 +1,15 @@
 //! Cross-validation, beside two baselines that know nothing of the game.
 
-use super::{Example, Forest, Growth, below};
+use super::{Example, Forest, Growth};
 use serde::Serialize;
-use seta_core::Stream;
-use statrs::statistics::{Data, OrderStatistics};
+use seta_core::stats::jackknife_interval;
+use seta_core::{Estimate, Stream};
 use std::collections::BTreeMap;
 
 /// Up to so many groups are each held out alone.
 const MOST_ALONE: usize = 20;
 /// More groups are dealt into so many folds.
 const FOLDS: usize = 10;
-const RESAMPLES: u64 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Evaluation {
@@ -23,7 +22,7 @@ pub struct Evaluation {
     pub majority: Score,
 }
 
-/// A chance over one half counts as "yes". Intervals are of 95%, from resampling whole groups.
+/// A chance over one half counts as "yes". Intervals are of 95%, by the jackknife over whole groups.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Score {
     pub accuracy: f64,
@@ -83,7 +82,7 @@ pub fn evaluate<Group: Ord>(
     };
     let timed: Vec<_> = examples.iter().zip(times).map(by_time).collect();
     let commoner = f64::from(u8::from(2 * yes > examples.len()));
-    let score = |chances: Vec<f64>| Score::of(examples, &chances, &groups, luck);
+    let score = |chances: Vec<f64>| Score::of(examples, &chances, &groups);
     Some(Evaluation {
         groups: groups.len(),
         folds,
@@ -93,60 +92,37 @@ pub fn evaluate<Group: Ord>(
     })
 }
 
-/// Counts by the true answer, then by whether it was met.
-#[derive(Clone, Copy, Default)]
-struct Confusion([[f64; 2]; 2]);
+/// The counts of "no" that were missed and met, then those of "yes".
+type Confusion = [f64; 4];
 
-impl Confusion {
-    fn plus(mut self, other: &Self) -> Self {
-        let cells = self.0.as_flattened_mut().iter_mut();
-        for (cell, more) in cells.zip(other.0.as_flattened()) {
-            *cell += more;
-        }
-        self
-    }
+fn accuracy(counts: Confusion) -> f64 {
+    (counts[1] + counts[3]) / counts.iter().sum::<f64>()
+}
 
-    fn accuracy(&self) -> f64 {
-        (self.0[0][1] + self.0[1][1]) / self.0.as_flattened().iter().sum::<f64>()
-    }
-
-    /// NaN where an answer never occurs.
-    fn balanced_accuracy(&self) -> f64 {
-        let [no, yes] = self.0.map(|[missed, met]| met / (missed + met));
-        no.midpoint(yes)
-    }
+/// NaN where an answer never occurs.
+fn balanced_accuracy([missed_no, no, missed_yes, yes]: Confusion) -> f64 {
+    (no / (missed_no + no)).midpoint(yes / (missed_yes + yes))
 }
 
 impl Score {
-    fn of(examples: &[Example], chances: &[f64], groups: &[Vec<usize>], luck: Stream) -> Self {
+    fn of(examples: &[Example], chances: &[f64], groups: &[Vec<usize>]) -> Self {
         let count = |rows: &Vec<usize>| {
             let mut counts = Confusion::default();
             for &row in rows {
                 let yes = examples[row].yes;
-                counts.0[usize::from(yes)][usize::from(yes == (chances[row] > 0.5))] += 1.0;
+                counts[2 * usize::from(yes) + usize::from(yes == (chances[row] > 0.5))] += 1.0;
             }
             counts
         };
         let groups: Vec<_> = groups.iter().map(count).collect();
-        let all = groups.iter().fold(Confusion::default(), Confusion::plus);
-        let resample = |number: u64| {
-            let luck = luck.purpose("resamples").number(number);
-            (0..groups.len() as u64)
-                .map(|draw| &groups[below(luck.number(draw), groups.len())])
-                .fold(Confusion::default(), Confusion::plus)
-        };
-        let resamples: Vec<_> = (0..RESAMPLES).map(resample).collect();
-        let interval = |figure: fn(&Confusion) -> f64| {
-            let figures = resamples.iter().map(figure);
-            let known: Vec<_> = figures.filter(|figure| figure.is_finite()).collect();
-            let mut known = Data::new(known);
-            [0.025, 0.975].map(|share| known.quantile(share))
-        };
+        let [plain, balanced] =
+            [accuracy, balanced_accuracy].map(|figure| jackknife_interval(&groups, figure));
+        let ends = |own: Estimate| [own.low.max(0.0), own.high.min(1.0)];
         Self {
-            accuracy: all.accuracy(),
-            accuracy_interval: interval(Confusion::accuracy),
-            balanced_accuracy: all.balanced_accuracy(),
-            balanced_accuracy_interval: interval(Confusion::balanced_accuracy),
+            accuracy: plain.least(),
+            accuracy_interval: ends(plain),
+            balanced_accuracy: balanced.least(),
+            balanced_accuracy_interval: ends(balanced),
             auc: auc(examples, chances),
         }
     }

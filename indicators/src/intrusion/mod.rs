@@ -1,4 +1,5 @@
-//! Metrics of a population of intruders, and of the watch that they face.
+//! Metrics of a population of intruders, and of the watch that they face. A scalar is harder
+//! for the intruder.
 
 mod coverage;
 mod interruption;
@@ -15,9 +16,10 @@ pub use robustness::Robustness;
 pub use stress::Stress;
 pub use vulnerability::Vulnerability;
 
+use crate::readings::{reading, scalar};
 use seta_core::{
-    BLOCK, Errors, Estimate, Harder, Measurement, Population, Reading, RunError, Scalar, Stream,
-    Tally, Track, Trial, Value, stats,
+    BLOCK, Errors, Estimate, Measurement, Population, Reading, RunError, Stream, Tally, Track,
+    Trial, stats,
 };
 
 /// A measurement that knows all its trials from the start.
@@ -73,24 +75,6 @@ fn success(tallies: &[Tally]) -> Estimate {
         .iter()
         .map(|tally| BLOCK.saturating_sub(tally.failures.len()) as u64);
     stats::binomial_interval(successes.sum(), (tallies.len() * BLOCK) as u64)
-}
-
-/// `harder` is for the intruder.
-fn scalar(estimate: Estimate, unit: &str, harder: Harder) -> Value {
-    Value::Scalar(Scalar {
-        estimate,
-        unit: unit.to_owned(),
-        harder,
-    })
-}
-
-fn reading(name: &str, label: &str, meaning: &str, value: Value) -> Reading {
-    Reading {
-        name: name.to_owned(),
-        label: label.to_owned(),
-        meaning: meaning.to_owned(),
-        value,
-    }
 }
 
 /// A member's way without errors, and the trace that it is drawn from.
