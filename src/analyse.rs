@@ -2,9 +2,8 @@
 
 use crate::analysed::Analysed;
 use crate::options::Common;
-use crate::{GOAL_FAILED, output};
+use crate::{GOAL_FAILED, Result, output};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, bail};
 use seta_core::{Condition, Rule, Status};
 use seta_experiments::experience::{BehaviourKind, Modules, Scenario, study};
 use std::path::PathBuf;
@@ -32,12 +31,10 @@ pub struct Analyse {
 
 impl Analyse {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let modules = Modules::read(&self.experience).into_diagnostic()?;
+        let modules = Modules::read(&self.experience)?;
         let modules = modules.played_by(self.behaviour);
         let ready = |scenario: Scenario| {
-            let ready = modules
-                .ready(scenario.world(), |_| Ok(()))
-                .into_diagnostic()?;
+            let ready = modules.ready(scenario.world(), |_| Ok(()))?;
             let claims = self.goal.iter().filter_map(Condition::claim).cloned();
             Ok((scenario, ready.with(claims, common.seed)))
         };
@@ -99,10 +96,11 @@ impl Analyse {
             .iter()
             .find(|goal| matches!(goal.rule, Rule::Changes(..)))
         {
-            bail!(
+            return Err(format!(
                 "{} compares scenarios; put it in a suite for `seta test`",
                 goal.text
-            );
+            )
+            .into());
         }
         scenarios.extend((!traces.is_empty()).then_some(Scenario::Traces(traces)));
         Ok(scenarios)

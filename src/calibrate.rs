@@ -1,10 +1,9 @@
 //! `seta calibrate`
 
-use crate::BAD_INPUT;
 use crate::options::{Common, Sampling, World, measure};
 use crate::output::{self, Answer};
+use crate::{BAD_INPUT, Result};
 use clap::Args;
-use miette::{IntoDiagnostic, Result};
 use serde_json::json;
 use seta_core::{Estimate, Scalar};
 use seta_experiments::calibrate::{Fitted, Plays, played_files};
@@ -49,21 +48,19 @@ impl Calibrate {
         let mut files = self
             .world
             .files(named.as_deref().unwrap_or(&[beside.to_owned()]), &reader)?;
-        let plays = Plays::read(&self.plays, &mut files, &reader).into_diagnostic()?;
+        let plays = Plays::read(&self.plays, &mut files, &reader)?;
         plays
             .strays
             .iter()
             .for_each(|stray| output::tell("error", &stray.to_string()));
-        plays.check_count(plays.levels.len()).into_diagnostic()?;
+        plays.check_count(plays.levels.len())?;
         if named.is_none() {
             files.levels = played_files(&plays, &files);
         }
         let ranking = measure(&files, &reader, &settings, common)?;
         let code = output::tell_notes(ranking.in_play_order())
             .max(BAD_INPUT * u8::from(!plays.strays.is_empty()));
-        let fitted = plays
-            .fit(&ranking, &settings.player.to_string())
-            .into_diagnostic()?;
+        let fitted = plays.fit(&ranking, &settings.player.to_string())?;
         let Fitted {
             calibration,
             validation,
@@ -145,10 +142,7 @@ impl Calibrate {
             },
         };
         let folder = answer.give("calibrate", common, |folder| {
-            output::write(
-                &folder.join(FILE),
-                toml::to_string(calibration).into_diagnostic()?,
-            )?;
+            output::write(&folder.join(FILE), toml::to_string(calibration)?)?;
             output::write_study_within(&ranking.study, &folder.join("levels"))
         })?;
         output::tell("calibration", &folder.join(FILE).display().to_string());

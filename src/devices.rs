@@ -1,8 +1,7 @@
 //! `seta devices`
 
 use crate::options::Common;
-use crate::output;
-use miette::Result;
+use crate::{Result, output};
 use serde_json::json;
 use seta_experiments::Device;
 use seta_reports::Table;

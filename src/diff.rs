@@ -1,9 +1,9 @@
 //! `seta diff`
 
+use crate::Result;
 use crate::options::{Common, Sampling, World, measure};
 use crate::output::{self, Answer};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, bail, miette};
 use serde_json::{Value, json};
 use seta_core::{Record, Study, Subject};
 use seta_envs::platformer::Reader;
@@ -162,9 +162,9 @@ impl Diff {
 
     fn study(&self, path: &Path, common: &Common) -> Result<Study> {
         if path.extension().is_some_and(|ending| ending == "h5") {
-            let study = store::read(path).into_diagnostic()?;
+            let study = store::read(path)?;
             if study.subject != Subject::Levels {
-                bail!("{} is no ranking of levels", path.display());
+                return Err(format!("{} is no ranking of levels", path.display()).into());
             }
             return Ok(study);
         }
@@ -191,7 +191,7 @@ impl Diff {
             choices.project = choices.project.or(new);
             choices.copy = Some([self.old.clone(), self.new.clone()]);
         }
-        Reader::new(choices).into_diagnostic()
+        Reader::new(choices).map_err(Into::into)
     }
 }
 
@@ -279,10 +279,7 @@ fn figures(before: &Record, after: &Record, comparison: &Comparison) -> Result<V
     let pictures = [before, after]
         .into_iter()
         .filter_map(|record| record.picture.as_ref());
-    let mut figures: Vec<_> = pictures
-        .map(Figure::of_level)
-        .collect::<Result<_, _>>()
-        .map_err(|error| miette!("{error}"))?;
+    let mut figures: Vec<_> = pictures.map(Figure::of_level).collect::<Result<_, _>>()?;
     if let [_, new] = &mut figures[..] {
         new.boxes.extend(
             comparison

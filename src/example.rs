@@ -1,10 +1,9 @@
 //! `seta example`
 
 use crate::options::Common;
-use crate::output;
+use crate::{Result, output};
 use clap::{Args, ValueEnum};
 use include_dir::{Dir, DirEntry, include_dir};
-use miette::{Result, bail, miette};
 use serde_json::{Value, json};
 use seta_reports::Table;
 use std::path::{Path, PathBuf};
@@ -71,13 +70,16 @@ impl Example {
                 .read_dir()
                 .is_ok_and(|mut entries| entries.next().is_none())
         {
-            bail!("{shown} is there already, and nothing is written over; name another folder");
+            return Err(format!(
+                "{shown} is there already, and nothing is written over; name another folder"
+            )
+            .into());
         }
         for (path, content) in &files {
             output::write(&folder.join(path), content)?;
         }
         let written = shown.to_string();
-        let quoted = shlex::try_quote(&written).map_err(|why| miette!("{why}"))?;
+        let quoted = shlex::try_quote(&written)?;
         let document = json!({"folder": written, "files": files.len(), "command": name.command()});
         let text = format!(
             "Wrote {} files. To begin:\n\n    cd {quoted}\n    {}\n",

@@ -1,9 +1,8 @@
 //! `seta fit`
 
 use crate::options::Common;
-use crate::output;
+use crate::{Result, output};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, bail, miette};
 use serde_json::json;
 use seta_envs::platformer::{Take, fit};
 use seta_envs::read_text;
@@ -29,13 +28,13 @@ impl Fit {
         let mut takes = Vec::new();
         for path in &self.recordings {
             for file in files_at(path)? {
-                let (_, text) = read_text(&file).into_diagnostic()?;
-                takes.extend(Take::parse(&file.display().to_string(), &text).into_diagnostic()?);
+                let (_, text) = read_text(&file)?;
+                takes.extend(Take::parse(&file.display().to_string(), &text)?);
             }
         }
         let first = self.recordings[0].display();
         let found =
-            fit(&takes, self.frame_rate, self.tile).map_err(|why| miette!("{first}: {why}"))?;
+            fit(&takes, self.frame_rate, self.tile).map_err(|why| format!("{first}: {why}"))?;
         let [running, falling] = [0, 1].map(|law| 100.0 * found.agreement[law]);
         let text = format!(
             "# Fitted to {} frames. {running:.0}% of those of running and {falling:.0}% of those of falling obey it.\n\n{}",
@@ -79,7 +78,7 @@ fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     });
     files.sort();
     if files.is_empty() {
-        bail!("{}: no .csv files here", path.display());
+        return Err(format!("{}: no .csv files here", path.display()).into());
     }
     Ok(files)
 }

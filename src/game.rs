@@ -1,10 +1,9 @@
 //! `seta game`
 
 use crate::options::Common;
-use crate::output;
 use crate::rank::CurvesName;
+use crate::{Result, output};
 use clap::{Args, value_parser};
-use miette::{IntoDiagnostic, Result, miette};
 use seta_agents::network::Policy;
 use seta_experiments::game::{FAULT, GameFile, Measured, Survey};
 use seta_experiments::robustness::Settings;
@@ -46,8 +45,8 @@ pub struct Game {
 
 impl Game {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let mut file = GameFile::read(&self.file).into_diagnostic()?;
-        file.choose(&self.level).into_diagnostic()?;
+        let mut file = GameFile::read(&self.file)?;
+        file.choose(&self.level)?;
         let policy = self.player.as_deref().map(read_policy).transpose()?;
         let survey = Survey {
             file: &file,
@@ -82,9 +81,9 @@ impl Game {
     }
 
     fn settings(&self, file: &GameFile, common: &Common) -> Result<Settings> {
-        let mut settings = file.settings(common.seed).into_diagnostic()?;
+        let mut settings = file.settings(common.seed)?;
         settings.training.steps = self.steps.unwrap_or(settings.training.steps);
-        settings.metric.focus = Settings::reading(&self.by).into_diagnostic()?;
+        settings.metric.focus = Settings::reading(&self.by)?;
         settings.metric.episodes = self.episodes as usize;
         settings.metric.curves = match self.curves {
             CurvesName::Off => Curves::Off,
@@ -105,9 +104,9 @@ pub fn ask_for(file: &GameFile, what: &str) {
 }
 
 fn read_policy(path: &Path) -> Result<Policy> {
-    let unusable = |why: String| miette!("{}: {why}", path.display());
+    let unusable = |why: String| format!("{}: {why}", path.display());
     let bytes = std::fs::read(path).map_err(|why| unusable(why.to_string()))?;
-    Policy::from_bytes(&bytes).map_err(|why| unusable(why.0))
+    Ok(Policy::from_bytes(&bytes).map_err(|why| unusable(why.0))?)
 }
 
 /// The trained players, and the faults.

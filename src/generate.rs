@@ -1,11 +1,10 @@
 //! `seta generate`
 
-use crate::GOAL_FAILED;
 use crate::options::{Common, Sampling, World};
 use crate::output::{self, Answer};
 use crate::progression::check_curve;
+use crate::{GOAL_FAILED, Result};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, bail, miette};
 use serde_json::json;
 use seta_agents::platformer::Reach;
 use seta_core::{Condition, Goal, Rule, Subject};
@@ -69,12 +68,10 @@ pub struct Generate {
 impl Generate {
     pub fn run(self, common: &Common) -> Result<u8> {
         let (reader, device) = (self.reader()?, common.device()?);
-        let setup = reader.setup(Path::new("")).into_diagnostic()?;
+        let setup = reader.setup(Path::new(""))?;
         let (goals, mut settings) = (self.goals()?, self.sampling.settings(common)?);
         let calibration = self.calibration.as_deref().map(calibrate::read).transpose();
-        settings
-            .calibrate(calibration.into_diagnostic()?)
-            .into_diagnostic()?;
+        settings.calibrate(calibration?)?;
         let mut order = Order {
             source: self.source(&setup)?,
             goals,
@@ -83,16 +80,16 @@ impl Generate {
             settings,
             modules: self.sampling.modules()?.unwrap_or_default(),
         };
-        let is_for_levels = order.is_for_levels().into_diagnostic()?;
+        let is_for_levels = order.is_for_levels()?;
         if is_for_levels {
             let goals: Vec<_> = order.goals[0].iter().collect();
-            needs::provide(&mut order.settings, &goals, []).map_err(|why| miette!("{why}"))?;
+            needs::provide(&mut order.settings, &goals, [])?;
         }
         output::check_writable(common.out())?;
         let bar = output::progress_bar(order.goals.len(), "{pos}/{len} levels")?;
         let made = order.fill(&device, || bar.inc(1));
         bar.finish_and_clear();
-        let (mut made, steps) = made.into_diagnostic()?;
+        let (mut made, steps) = made?;
 
         let (mut levels, mut rows, mut sections) = (Vec::new(), Vec::new(), Vec::new());
         let name = |number: usize| {
@@ -135,7 +132,7 @@ impl Generate {
             sections.push(Section {
                 heading: name(number),
                 sentences: evidence,
-                figures: Vec::from_iter(figure.map_err(|error| miette!("{error}"))?),
+                figures: Vec::from_iter(figure?),
                 ..Section::default()
             });
         }
@@ -193,12 +190,7 @@ impl Generate {
             study.subject = Subject::Scenarios;
         }
         study.steps = steps;
-        let legend = &setup
-            .text
-            .as_ref()
-            .map_err(Clone::clone)
-            .into_diagnostic()?
-            .1;
+        let legend = &setup.text.as_ref().map_err(Clone::clone)?.1;
         answer.give("generate", common, |folder| {
             (1..)
                 .zip(&made)
@@ -213,11 +205,9 @@ impl Generate {
         let mut choices = self.world.choices();
         choices.project = self.world.project()?.map(|project| project.file);
         if self.command.is_empty() && choices.legend.replace("default".into()).is_some() {
-            bail!(
-                "the built-in generator writes the default legend; --legend goes with a command of your own"
-            );
+            return Err("the built-in generator writes the default legend; --legend goes with a command of your own".into());
         }
-        Reader::new(choices).into_diagnostic()
+        Reader::new(choices).map_err(Into::into)
     }
 
     fn goals(&self) -> Result<Vec<Vec<Condition>>> {
@@ -227,10 +217,11 @@ impl Generate {
             .iter()
             .find(|goal| matches!(goal.rule, Rule::Changes(..)))
         {
-            bail!(
+            return Err(format!(
                 "{} compares levels; give their curve with --difficulty",
                 goal.text
-            );
+            )
+            .into());
         }
         let mut goals = vec![self.goal.clone(); self.count.into()];
         if !self.difficulty.is_empty() {
@@ -239,7 +230,7 @@ impl Generate {
                 .zip(sampled(&self.difficulty, self.count.into()))
             {
                 let goal = format!("difficulty = {}", (target * 1e4).round() / 1e4).parse();
-                goals.insert(0, goal.map_err(|why| miette!("{why}"))?);
+                goals.insert(0, goal?);
             }
         }
         Ok(goals)
@@ -247,9 +238,10 @@ impl Generate {
 
     fn source(&self, setup: &Setup) -> Result<Source> {
         if !self.command.is_empty() {
-            return Source::command(self.command.clone(), self.parameter.clone()).into_diagnostic();
+            return Source::command(self.command.clone(), self.parameter.clone())
+                .map_err(Into::into);
         }
-        let reach = Reach::of(&setup.parse("a floor", "M-F\nXXX").into_diagnostic()?.rules);
+        let reach = Reach::of(&setup.parse("a floor", "M-F\nXXX")?.rules);
         Ok(Source::Recipe(Recipe {
             columns: self.length.into(),
             jump_height: reach.height,
@@ -276,8 +268,6 @@ fn write_level(
     let image = format!("{name}-tiles.png");
     let (map, tiles) = write_tmx(&level.text, legend, stage, &image, side);
     output::write(&folder.join(format!("tiled/{name}.tmx")), map)?;
-    let png = Canvas::of(&tiles, side)
-        .png()
-        .map_err(|error| miette!("{error}"))?;
+    let png = Canvas::of(&tiles, side).png()?;
     output::write(&folder.join("tiled").join(image), png)
 }

@@ -1,10 +1,9 @@
 //! `seta init`
 
-use crate::BAD_INPUT;
 use crate::options::{Common, World};
 use crate::output::{self, Answer};
+use crate::{BAD_INPUT, Result};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, miette};
 use rayon::prelude::*;
 use serde_json::json;
 use seta_envs::platformer::{Project, Stage};
@@ -151,7 +150,7 @@ impl Init {
 }
 
 fn figure(stage: &Stage) -> Result<Figure> {
-    let mut figure = Figure::of_level(&stage.picture()).map_err(|error| miette!("{error}"))?;
+    let mut figure = Figure::of_level(&stage.picture())?;
     let marks = ["start", "exit"]
         .into_iter()
         .zip(stage.level().marks())
@@ -181,6 +180,6 @@ fn write_new(path: &Path, text: &str) -> Result<bool> {
         file => file
             .and_then(|mut file| file.write_all(text.as_bytes()))
             .map(|()| true)
-            .into_diagnostic(),
+            .map_err(Into::into),
     }
 }

@@ -34,10 +34,13 @@ pub use output::write_study;
 pub use screen::paint_play;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use miette::{IntoDiagnostic, Result};
 use options::Common;
+use std::error::Error;
 use std::ffi::OsString;
 use std::path::PathBuf;
+
+/// Any error ends a command in the same way: its message is told, and the exit code is 2.
+type Result<T, E = Box<dyn Error + Send + Sync>> = std::result::Result<T, E>;
 
 /// Agents play; Seta perturbs their play and reports what it takes to make them fail.
 #[derive(Parser)]
@@ -118,7 +121,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>, python: Option<PathBu
 
 fn run(Cli { command, common }: Cli, python: Option<PathBuf>) -> Result<u8> {
     let threads = rayon::ThreadPoolBuilder::new().num_threads(common.threads());
-    threads.build_global().into_diagnostic()?;
+    threads.build_global()?;
     output::stop_cleanly_on_interrupt()?;
     match command {
         Command::Rank(rank) => rank.run(&common),

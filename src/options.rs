@@ -1,8 +1,7 @@
 //! Flags that several commands share.
 
-use crate::output;
+use crate::{Result, output};
 use clap::{Args, ValueEnum};
-use miette::{IntoDiagnostic, Result, bail, miette};
 use seta_envs::platformer::{Choices, Project, Reader};
 use seta_experiments::Device;
 use seta_experiments::experience::Modules;
@@ -43,7 +42,7 @@ impl Common {
     pub fn device(&self) -> Result<Device> {
         match self.device {
             DeviceName::Cpu => Ok(Device::Cpu),
-            DeviceName::Gpu => Device::gpu().into_diagnostic(),
+            DeviceName::Gpu => Device::gpu().map_err(Into::into),
         }
     }
 
@@ -51,7 +50,7 @@ impl Common {
     pub fn devices(&self) -> Result<Vec<Device>> {
         match self.device {
             DeviceName::Cpu => Ok(vec![Device::Cpu]),
-            DeviceName::Gpu => Device::gpus().into_diagnostic(),
+            DeviceName::Gpu => Device::gpus().map_err(Into::into),
         }
     }
 
@@ -61,7 +60,7 @@ impl Common {
             DeviceName::Cpu => Ok("cpu"),
             DeviceName::Gpu => Device::check_gpu_support()
                 .map(|()| "gpu")
-                .into_diagnostic(),
+                .map_err(Into::into),
         }
     }
 
@@ -113,7 +112,7 @@ impl World {
     }
 
     pub fn reader(&self) -> Result<Reader> {
-        Reader::new(self.choices()).into_diagnostic()
+        Reader::new(self.choices()).map_err(Into::into)
     }
 
     /// The chosen seta.toml, or else that of the current folder.
@@ -124,7 +123,7 @@ impl World {
             .or(here)
             .map(Project::read)
             .transpose()
-            .into_diagnostic()
+            .map_err(Into::into)
     }
 
     /// Those that are given, or else the project's.
@@ -137,15 +136,13 @@ impl World {
             given => given.to_vec(),
         };
         if paths.is_empty() {
-            bail!(
-                "name a level or a folder; `seta init PATH` writes a seta.toml that names them for you"
-            );
+            return Err("name a level or a folder; `seta init PATH` writes a seta.toml that names them for you".into());
         }
         Ok(paths)
     }
 
     pub fn files(&self, given: &[PathBuf], reader: &Reader) -> Result<Files> {
-        let files = Files::find(&self.paths(given)?, reader).into_diagnostic()?;
+        let files = Files::find(&self.paths(given)?, reader)?;
         for path in &files.skipped {
             output::tell(
                 "skipped",
@@ -189,7 +186,7 @@ impl Sampling {
             .as_deref()
             .map(Modules::read)
             .transpose()
-            .into_diagnostic()
+            .map_err(Into::into)
     }
 
     pub fn settings(&self, common: &Common) -> Result<Settings> {
@@ -201,9 +198,9 @@ impl Sampling {
         };
         settings
             .sample(self.precision, self.episodes)
-            .map_err(|error| miette!("--{error}"))?;
+            .map_err(|error| format!("--{error}"))?;
         if let Some(modules) = self.modules()? {
-            settings.feel(&modules).into_diagnostic()?;
+            settings.feel(&modules)?;
         }
         Ok(settings)
     }
@@ -233,5 +230,5 @@ pub fn measure(
             );
         }
     }
-    ranking.into_diagnostic()
+    ranking.map_err(Into::into)
 }

@@ -1,9 +1,8 @@
 //! What reaches the terminal and the disk.
 
-use crate::BAD_INPUT;
 use crate::options::Common;
+use crate::{BAD_INPUT, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use miette::{IntoDiagnostic, Result, miette};
 use serde_json::Value;
 use seta_core::{Record, Status, Study};
 use seta_envs::remote::Launched;
@@ -33,7 +32,7 @@ pub fn stop_cleanly_on_interrupt() -> Result<()> {
         let _ended = Launched::end_all();
         std::process::exit(INTERRUPTED.into());
     };
-    ctrlc::set_handler(stop).into_diagnostic()
+    ctrlc::set_handler(stop).map_err(Into::into)
 }
 
 /// Leaves the first Ctrl-C to the caller, who can ask whether it has come.
@@ -51,7 +50,7 @@ pub fn heed_interrupt() {
 pub fn progress_bar(length: usize, done: &str) -> Result<ProgressBar> {
     let style =
         ProgressStyle::with_template(&format!("{{spinner}} {{bar:40}} {done}, {{eta}} left"));
-    let bar = ProgressBar::new(length as u64).with_style(style.into_diagnostic()?);
+    let bar = ProgressBar::new(length as u64).with_style(style?);
     bar.enable_steady_tick(Duration::from_millis(100));
     Ok(bar.with_finish(ProgressFinish::AndClear))
 }
@@ -59,7 +58,9 @@ pub fn progress_bar(length: usize, done: &str) -> Result<ProgressBar> {
 /// Fails if no result can be saved in `parent`.
 pub fn check_writable(parent: &Path) -> Result<()> {
     let _writing = WRITING.lock();
-    RunFolder::begin(parent, "rank").map(drop).into_diagnostic()
+    RunFolder::begin(parent, "rank")
+        .map(drop)
+        .map_err(Into::into)
 }
 
 /// Makes a new numbered folder in `parent` with all that `write` writes, or nothing at all.
@@ -69,35 +70,35 @@ pub fn save(
     write: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<PathBuf> {
     let _writing = WRITING.lock();
-    let folder = RunFolder::begin(parent, label).into_diagnostic()?;
+    let folder = RunFolder::begin(parent, label)?;
     write(folder.path())?;
-    folder.commit().into_diagnostic()
+    folder.commit().map_err(Into::into)
 }
 
 /// Writes the stored result, and all that is drawn from it.
 pub fn write_study(study: &Study, folder: &Path) -> Result<()> {
-    store::write(study, &folder.join("results.h5")).into_diagnostic()?;
-    seta_reports::write_all(study, folder).into_diagnostic()
+    store::write(study, &folder.join("results.h5"))?;
+    seta_reports::write_all(study, folder).map_err(Into::into)
 }
 
 /// Replaces in a folder the files that `write` writes, each at one stroke, and gives their paths.
 pub fn save_again(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Result<Vec<PathBuf>> {
     let _writing = WRITING.lock();
-    let fresh = RunFolder::begin(folder, "update").into_diagnostic()?;
+    let fresh = RunFolder::begin(folder, "update")?;
     write(fresh.path())?;
-    fresh.spread().into_diagnostic()
+    fresh.spread().map_err(Into::into)
 }
 
 /// Writes a file, and the folders that it is in.
 pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     let written = folder.and_then(|()| std::fs::write(path, content));
-    written.map_err(|error| miette!("cannot write {}: {error}", path.display()))
+    written.map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }
 
 /// A study in a folder of its own, inside that of an answer.
 pub fn write_study_within(study: &Study, folder: &Path) -> Result<()> {
-    std::fs::create_dir_all(folder).into_diagnostic()?;
+    std::fs::create_dir_all(folder)?;
     write_study(study, folder)
 }
 
@@ -118,10 +119,7 @@ impl Answer {
         more: impl FnOnce(&Path) -> Result<()>,
     ) -> Result<PathBuf> {
         let saved = save(common.out(), label, |folder| {
-            write(
-                &folder.join("report.html"),
-                self.summary.html().map_err(|error| miette!("{error}"))?,
-            )?;
+            write(&folder.join("report.html"), self.summary.html()?)?;
             write(
                 &folder.join("results.json"),
                 format!("{:#}\n", self.document),
@@ -204,7 +202,7 @@ pub fn tell_notes<'a>(records: impl IntoIterator<Item = &'a Record>) -> u8 {
 pub fn print(text: &str) -> Result<()> {
     match std::io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.into_diagnostic(),
+        written => written.map_err(Into::into),
     }
 }
 

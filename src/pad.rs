@@ -1,9 +1,9 @@
 //! `seta pad`
 
+use crate::Result;
 use crate::options::Common;
 use crate::output::{self, Answer};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, bail};
 use serde_json::json;
 use seta_core::{Stream, signal};
 use seta_experiments::pad::{annotated, play};
@@ -28,7 +28,7 @@ pub struct Pad {
 
 impl Pad {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let recorded = annotated(&self.traces).into_diagnostic()?;
+        let recorded = annotated(&self.traces)?;
         let (plays, bare): (Vec<_>, Vec<_>) = recorded.iter().map(play).partition(|play| {
             (DIMENSIONS.iter()).any(|&dimension| play.trace.signals.contains_key(dimension))
         });
@@ -36,7 +36,7 @@ impl Pad {
             let name = play.name;
             let message = format!("{name} has no column `pleasure`, `arousal` or `dominance`");
             if plays.is_empty() {
-                bail!(message);
+                return Err(message.into());
             }
             output::tell("skipped", &message);
         }
@@ -53,11 +53,13 @@ impl Pad {
                 .iter()
                 .any(|name| DIMENSIONS.contains(&name.as_str()))
         {
-            bail!("a model needs signals to learn from, and an annotation cannot be one of them");
+            return Err(
+                "a model needs signals to learn from, and an annotation cannot be one of them"
+                    .into(),
+            );
         }
         output::check_writable(common.out())?;
-        let (model, assessments) =
-            Model::train(&plays, &signals, Stream::new(common.seed)).into_diagnostic()?;
+        let (model, assessments) = Model::train(&plays, &signals, Stream::new(common.seed))?;
 
         let (mut sections, mut tables, mut lead) = (Vec::new(), Vec::new(), Vec::new());
         for dimension in DIMENSIONS {
@@ -93,10 +95,7 @@ impl Pad {
             },
         };
         let folder = answer.give("pad", common, |folder| {
-            output::write(
-                &folder.join(FILE),
-                serde_json::to_vec(&model).into_diagnostic()?,
-            )
+            output::write(&folder.join(FILE), serde_json::to_vec(&model)?)
         })?;
         output::tell("model", &folder.join(FILE).display().to_string());
         Ok(0)

@@ -1,10 +1,9 @@
 //! `seta patrol`
 
 use crate::options::Common;
-use crate::output;
+use crate::{Result, output};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
-use miette::{IntoDiagnostic, Result, miette};
 use seta_core::{Reading, Study};
 use seta_envs::patrol::SiteFile;
 use seta_experiments::patrol::{
@@ -59,12 +58,12 @@ impl Patrol {
         } else {
             SiteFile::read
         };
-        let file = read(&self.site).into_diagnostic()?;
+        let file = read(&self.site)?;
         file.notes
             .iter()
             .for_each(|note| output::tell("note", note));
         let path = self.site.display().to_string();
-        let in_file = |error| miette!("{path}: {error}");
+        let in_file = |error| format!("{path}: {error}");
         let settings = Settings {
             seed: common.seed,
             batches: self.batches as usize,
@@ -73,7 +72,7 @@ impl Patrol {
         };
         if self.preview {
             let study = preview(&path, &file, &settings).map_err(in_file)?;
-            let write = |folder: &Path| seta_reports::write_all(&study, folder).into_diagnostic();
+            let write = |folder: &Path| seta_reports::write_all(&study, folder).map_err(Into::into);
             output::show(
                 &study,
                 Some(&output::save(common.out(), "preview", write)?),
@@ -107,7 +106,7 @@ impl Patrol {
                 folder,
             )
         });
-        let amended = amended.transpose().into_diagnostic()?;
+        let amended = amended.transpose()?;
         let compared = amended.as_ref().unwrap_or(&file);
         bar.set_length(bar.position() + settings.progress(&compared.site) as u64);
         let study = compare(&path, compared, &settings, &device, &|| bar.inc(1));
@@ -120,7 +119,7 @@ impl Patrol {
         let saved = output::save(common.out(), "patrol", |folder| {
             if let Some(found) = &improvement {
                 let text = file.amended(found.base, &found.patrol, folder);
-                std::fs::write(folder.join(IMPROVED), text).into_diagnostic()?;
+                std::fs::write(folder.join(IMPROVED), text)?;
             }
             output::write_study(&study, folder)
         });
@@ -145,7 +144,7 @@ impl Patrol {
     }
 
     fn base(&self, file: &SiteFile) -> Result<Option<usize>> {
-        let number = |name| file.site.patrol_number(Some(name)).into_diagnostic();
+        let number = |name| file.site.patrol_number(Some(name)).map_err(Into::into);
         self.from.as_deref().map(number).transpose()
     }
 }

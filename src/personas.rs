@@ -1,9 +1,9 @@
 //! `seta personas`
 
+use crate::Result;
 use crate::options::Common;
 use crate::output::{self, Answer};
 use clap::{Args, value_parser};
-use miette::{IntoDiagnostic, Result, miette};
 use serde_json::{Value, json};
 use seta_agents::persona::Evolution;
 use seta_envs::dungeon::{Dungeon, read_log};
@@ -38,10 +38,10 @@ pub struct Personas {
 
 impl Personas {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let dungeon = Dungeon::read(&self.map).into_diagnostic()?;
-        let files = personas::logs_at(&self.plays, &self.map).into_diagnostic()?;
+        let dungeon = Dungeon::read(&self.map)?;
+        let files = personas::logs_at(&self.plays, &self.map)?;
         let logs = files.iter().map(|file| read_log(file));
-        let logs = logs.collect::<Result<Vec<_>, _>>().into_diagnostic()?;
+        let logs = logs.collect::<Result<Vec<_>, _>>()?;
         output::check_writable(common.out())?;
 
         let settings = Settings {
@@ -69,7 +69,7 @@ impl Personas {
             tables: vec![table(&cast)],
         };
         let accepted = cast.accepted().map(|group| &group.persona);
-        let text = personas::text(accepted).into_diagnostic()?;
+        let text = personas::text(accepted)?;
         let folder = answer.give("personas", common, |folder| {
             output::write(&folder.join(personas::FILE), text)
         })?;
@@ -173,7 +173,7 @@ fn portrait(
             "Its way, and that of the exemplar {} when its keys are replayed.",
             names[group.exemplar]
         )],
-        figures: vec![Figure::of_level(&picture).map_err(|error| miette!("{error}"))?],
+        figures: vec![Figure::of_level(&picture)?],
         ..Section::default()
     })
 }

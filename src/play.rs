@@ -2,9 +2,8 @@
 
 use crate::options::{Common, World};
 use crate::replay::as_csv;
-use crate::{output, paint_play};
+use crate::{Result, output, paint_play};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, miette};
 use minifb::{Key, KeyRepeat, Window, WindowOptions};
 use serde_json::json;
 use seta_core::{Ending, Picture};
@@ -62,7 +61,7 @@ impl Play {
             .for_each(|note| output::tell("note", note));
         let window = Window::new("Seta", SIZE[0], SIZE[1], WindowOptions::default());
         let mut window = window.map_err(|error| {
-            miette!("cannot open a window ({error}); `seta play` needs a desktop")
+            format!("cannot open a window ({error}); `seta play` needs a desktop")
         })?;
         window.set_target_fps(120);
         window.set_title(&format!("Seta: {HELP}"));
@@ -97,9 +96,7 @@ impl Play {
                 }
             }
             paint_play(&mut canvas, &game.stage, &game.picture, &game.state);
-            window
-                .update_with_buffer(&canvas.pixels, SIZE[0], SIZE[1])
-                .into_diagnostic()?;
+            window.update_with_buffer(&canvas.pixels, SIZE[0], SIZE[1])?;
         }
 
         let frames = as_csv(&best.unwrap_or_else(|| game.stage.frames(&game.inputs)))?;
@@ -117,7 +114,7 @@ impl Play {
     }
 
     fn begin(&self) -> Result<Game> {
-        let stage = self.world.reader()?.one(&self.level).into_diagnostic()?;
+        let stage = self.world.reader()?.one(&self.level)?;
         Ok(Game {
             picture: stage.picture(),
             checkpoints: stage.checkpoints().collect(),

@@ -1,9 +1,9 @@
 //! `seta progression`
 
+use crate::Result;
 use crate::options::{Common, Sampling, World, measure};
 use crate::output::{self, Answer};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, bail, miette};
 use serde_json::json;
 use seta_core::{Estimate, Record};
 use seta_indicators::Curves;
@@ -36,7 +36,7 @@ impl Progress {
         let (reader, mut settings) = (self.world.reader()?, self.sampling.settings(common)?);
         settings.metric.curves = Curves::Off;
         let files = self.world.files(&self.paths, &reader)?;
-        let setup = reader.setup(&files.levels[0]).into_diagnostic()?;
+        let setup = reader.setup(&files.levels[0])?;
         let curve = if self.curve.is_empty() {
             &setup.project.curve
         } else {
@@ -121,7 +121,7 @@ impl Progress {
                 .collect(),
             marks: found.features.iter().map(mark).collect(),
         };
-        let plot = plot_series(&series).map_err(|error| miette!("{error}"))?;
+        let plot = plot_series(&series)?;
         let table = Table::new(
             &[
                 "#",
@@ -163,7 +163,10 @@ impl Progress {
 
 pub fn check_curve(curve: &[f64]) -> Result<()> {
     if let Some(value) = curve.iter().find(|value| !(0.0..=100.0).contains(*value)) {
-        bail!("a difficulty of {value} cannot be aimed at; give numbers from 0 to 100");
+        return Err(format!(
+            "a difficulty of {value} cannot be aimed at; give numbers from 0 to 100"
+        )
+        .into());
     }
     Ok(())
 }

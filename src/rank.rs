@@ -1,9 +1,8 @@
 //! `seta rank`
 
 use crate::options::{Common, Sampling, World, measure};
-use crate::{output, watch};
+use crate::{Result, output, watch};
 use clap::{Args, ValueEnum};
-use miette::{IntoDiagnostic, Result, bail, miette};
 use seta_experiments::calibrate;
 use seta_experiments::game::GameFile;
 use seta_experiments::rank::{Settings, Who};
@@ -69,7 +68,7 @@ pub enum CurvesName {
 impl Rank {
     pub fn run(self, common: &Common) -> Result<u8> {
         if let Some(path) = self.paths.iter().find(|p| GameFile::seems_to_be_at(p)) {
-            bail!("{0} is a game; use `seta game {0}`", path.display());
+            return Err(format!("{0} is a game; use `seta game {0}`", path.display()).into());
         }
         let settings = self.settings(common)?;
         if self.watch {
@@ -90,9 +89,7 @@ impl Rank {
     fn settings(&self, common: &Common) -> Result<Settings> {
         let mut settings = self.sampling.settings(common)?;
         let calibration = self.calibration.as_deref().map(calibrate::read).transpose();
-        settings
-            .calibrate(calibration.into_diagnostic()?)
-            .into_diagnostic()?;
+        settings.calibrate(calibration?)?;
         let by = match self.by {
             By::Difficulty => "difficulty",
             By::Timing => "tolerance.timing",
@@ -103,13 +100,13 @@ impl Rank {
             By::Expert => "clear_rate.expert",
             By::Deaths => "deaths",
             By::People if self.calibration.is_some() => Calibration::READING,
-            By::People => return Err(miette!("only a --calibration predicts what people do")),
+            By::People => return Err("only a --calibration predicts what people do".into()),
             By::Learning if settings.player == Who::Ppo => "steps_to_learn",
-            By::Learning => return Err(miette!("only --player ppo learns a level")),
+            By::Learning => return Err("only --player ppo learns a level".into()),
         };
         let curves = match (self.curves, self.by) {
             (Some(CurvesName::Off), By::Timing | By::Delay | By::Noise) => {
-                bail!("a tolerance needs its curve; leave out --curves off");
+                return Err("a tolerance needs its curve; leave out --curves off".into());
             }
             (Some(CurvesName::Off), _) => Curves::Off,
             (None, By::Difficulty | By::Regular | By::Deaths) if self.watch => Curves::Off,

@@ -1,9 +1,8 @@
 //! `seta replay`
 
 use crate::options::{Common, World};
-use crate::output;
+use crate::{Result, output};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, bail};
 use serde_json::json;
 use seta_agents::platformer::{Verdict, solve};
 use seta_envs::platformer::{Frame, Stage, parse_inputs};
@@ -25,10 +24,10 @@ pub struct Replay {
 
 impl Replay {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let stage = self.world.reader()?.one(&self.level).into_diagnostic()?;
+        let stage = self.world.reader()?.one(&self.level)?;
         let inputs = if let Some(path) = &self.inputs {
-            let (_, text) = read_text(path).into_diagnostic()?;
-            parse_inputs(&path.display().to_string(), &text).into_diagnostic()?
+            let (_, text) = read_text(path)?;
+            parse_inputs(&path.display().to_string(), &text)?
         } else {
             let search = solve(&stage);
             if search.verdict != Verdict::Solved {
@@ -38,18 +37,19 @@ impl Replay {
         };
         let frames = stage.frames(&inputs);
         if let Some(last) = frames.last().filter(|last| last.status == Stage::OVERFLOW) {
-            bail!(
+            return Err(format!(
                 "{}: {} in frame {}",
                 self.level.display(),
                 last.status,
                 last.frame
-            );
+            )
+            .into());
         }
 
         let table = as_csv(&frames)?;
         if let Some(parent) = &common.out {
             let folder = output::save(parent, "replay", |folder| {
-                std::fs::write(folder.join("frames.csv"), &table).into_diagnostic()
+                std::fs::write(folder.join("frames.csv"), &table).map_err(Into::into)
             })?;
             output::tell("saved", &folder.display().to_string());
         }
@@ -69,7 +69,7 @@ impl Replay {
 pub fn as_csv(frames: &[Frame]) -> Result<String> {
     let mut table = csv::Writer::from_writer(Vec::new());
     for frame in frames {
-        table.serialize(frame).into_diagnostic()?;
+        table.serialize(frame)?;
     }
-    String::from_utf8(table.into_inner().into_diagnostic()?).into_diagnostic()
+    String::from_utf8(table.into_inner()?).map_err(Into::into)
 }

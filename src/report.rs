@@ -1,9 +1,8 @@
 //! `seta report`
 
 use crate::options::Common;
-use crate::output;
+use crate::{Result, output};
 use clap::Args;
-use miette::{IntoDiagnostic, Result};
 use seta_experiments::store::{self, StoreError};
 use std::path::PathBuf;
 
@@ -21,20 +20,20 @@ impl Report {
         }
         let study = match store::read(&self.file) {
             Err(StoreError::Foreign { .. }) => return self.of_sweep(common),
-            study => study.into_diagnostic()?,
+            study => study?,
         };
         let folder = output::save(common.out(), "report", |folder| {
-            seta_reports::write_all(&study, folder).into_diagnostic()
+            seta_reports::write_all(&study, folder).map_err(Into::into)
         })?;
         output::show(&study, Some(&folder), common)?;
         Ok(0)
     }
 
     fn of_sweep(self, common: &Common) -> Result<u8> {
-        let swept = store::read_sweep(&self.file).into_diagnostic()?;
+        let swept = store::read_sweep(&self.file)?;
         let folder = output::save(common.out(), "report", |folder| {
-            store::write_sweep(&swept, &folder.join("results.h5")).into_diagnostic()?;
-            seta_reports::sweep::write_all(&swept, &[], folder).into_diagnostic()
+            store::write_sweep(&swept, &folder.join("results.h5"))?;
+            seta_reports::sweep::write_all(&swept, &[], folder).map_err(Into::into)
         })?;
         crate::sweep::show(&swept, serde_json::json!({}), &folder, common).map(|()| 0)
     }

@@ -1,8 +1,7 @@
 //! `seta schema`
 
-use crate::output;
+use crate::{Result, output};
 use clap::{Args, ValueEnum};
-use miette::Result;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;

@@ -1,10 +1,10 @@
 //! `seta sickness`
 
+use crate::Result;
 use crate::options::Common;
 use crate::output::{self, Answer};
 use crate::pad::{explanation, percent, scores};
 use clap::{Args, Subcommand};
-use miette::{IntoDiagnostic, Result, bail, miette};
 use serde_json::{Map, json};
 use seta_core::Stream;
 use seta_envs::traces::is_trace;
@@ -93,7 +93,7 @@ impl Sickness {
 fn watch(video: &Path, inputs: Option<PathBuf>, person: Option<String>) -> Result<Watched> {
     let stem = video.file_stem().unwrap_or_default().to_string_lossy();
     let person = person.as_deref().unwrap_or(&stem);
-    let watched = sickness::watch(video, inputs.as_deref(), person).into_diagnostic()?;
+    let watched = sickness::watch(video, inputs.as_deref(), person)?;
     (watched.notes.iter()).for_each(|note| output::tell("note", note));
     Ok(watched)
 }
@@ -103,10 +103,7 @@ fn features(watched: Watched, common: &Common) -> Result<()> {
         minutes, seconds, ..
     } = watched;
     let folder = output::save(common.out(), "features", |folder| {
-        output::write(
-            &folder.join(FEATURES),
-            sickness::csv(&minutes).into_diagnostic()?,
-        )
+        output::write(&folder.join(FEATURES), sickness::csv(&minutes)?)
     })?;
     let file = folder.join(FEATURES).display().to_string();
     let named = |row: &Minute| {
@@ -128,18 +125,19 @@ fn features(watched: Watched, common: &Common) -> Result<()> {
 fn rated(tables: &[PathBuf], ratings: Option<PathBuf>) -> Result<Minutes> {
     let mut minutes = Minutes::default();
     for path in tables {
-        let table = sickness::read_table(path, &[]).into_diagnostic()?;
-        (minutes.append(table)).map_err(|why| miette!("{}: {why}", path.display()))?;
+        let table = sickness::read_table(path, &[])?;
+        (minutes.append(table)).map_err(|why| format!("{}: {why}", path.display()))?;
     }
     if let Some(path) = ratings {
-        sickness::rate(&mut minutes, &path).into_diagnostic()?;
+        sickness::rate(&mut minutes, &path)?;
     }
     let unrated = (minutes.rows.iter().filter(|row| row.rating.is_none())).count();
     if unrated == minutes.rows.len() {
-        bail!(
+        return Err(format!(
             "{}: no minute has a rating; fill in a column `rating`, or give --ratings",
             tables[0].display()
-        );
+        )
+        .into());
     }
     if unrated > 0 {
         output::tell("note", &format!("minutes left out as unrated: {unrated}"));
@@ -148,8 +146,7 @@ fn rated(tables: &[PathBuf], ratings: Option<PathBuf>) -> Result<Minutes> {
 }
 
 fn train(minutes: &Minutes, sick_from: f64, common: &Common) -> Result<()> {
-    let (model, assessment) =
-        Model::train(minutes, sick_from, Stream::new(common.seed)).into_diagnostic()?;
+    let (model, assessment) = Model::train(minutes, sick_from, Stream::new(common.seed))?;
     let protocols = [
         ("People held out", &assessment.people_held_out),
         ("Minutes shuffled", &assessment.minutes_shuffled),
@@ -178,10 +175,7 @@ fn train(minutes: &Minutes, sick_from: f64, common: &Common) -> Result<()> {
         },
     };
     let folder = answer.give("sickness", common, |folder| {
-        output::write(
-            &folder.join(MODEL),
-            serde_json::to_vec(&model).into_diagnostic()?,
-        )
+        output::write(&folder.join(MODEL), serde_json::to_vec(&model)?)
     })?;
     output::tell("model", &folder.join(MODEL).display().to_string());
     Ok(())
@@ -201,14 +195,14 @@ fn verdict(assessment: &Assessment) -> String {
 
 fn predict(model: &Path, source: &Path, inputs: Option<PathBuf>, common: &Common) -> Result<()> {
     if is_trace(source) && inputs.is_some() {
-        bail!("--inputs goes with a video; a table has its features already");
+        return Err("--inputs goes with a video; a table has its features already".into());
     }
-    let model = sickness::read(model).into_diagnostic()?;
+    let model = sickness::read(model)?;
     let minutes = match is_trace(source) {
-        true => sickness::read_table(source, model.features()).into_diagnostic()?,
+        true => sickness::read_table(source, model.features())?,
         false => watch(source, inputs, None)?.minutes,
     };
-    let risks = (model.risks(&minutes)).map_err(|why| miette!("{}: {why}", source.display()))?;
+    let risks = (model.risks(&minutes)).map_err(|why| format!("{}: {why}", source.display()))?;
     let (mut listed, mut rows) = (Vec::new(), Vec::new());
     for (place, (row, &risk)) in (0..).zip(minutes.rows.iter().zip(&risks)) {
         let minute = row.number.unwrap_or(place);

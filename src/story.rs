@@ -2,11 +2,10 @@
 
 mod plot;
 
-use crate::GOAL_FAILED;
 use crate::options::Common;
 use crate::output::{self, Answer};
+use crate::{GOAL_FAILED, Result};
 use clap::Args;
-use miette::{IntoDiagnostic, Result};
 use serde_json::{Map, Value, json};
 use seta_envs::story::{self, Bound, Count, Findings, Flaw, Range};
 use seta_reports::graph::MOST_DRAWN;
@@ -31,7 +30,7 @@ pub struct Story {
 
 impl Story {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let found = story::check(&self.path, &self.bound).into_diagnostic()?;
+        let found = story::check(&self.path, &self.bound)?;
         found
             .notes
             .iter()

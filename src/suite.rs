@@ -2,9 +2,8 @@
 
 use crate::options::Common;
 use crate::output::{self, Answer};
-use crate::{BAD_INPUT, GOAL_FAILED};
+use crate::{BAD_INPUT, GOAL_FAILED, Result};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, miette};
 use serde_json::json;
 use seta_core::{Finding, Study};
 use seta_experiments::rank::Settings;
@@ -31,19 +30,17 @@ pub struct Test {
 
 impl Test {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let (suite, device) = (
-            Suite::read(&self.suite).into_diagnostic()?,
-            common.device()?,
-        );
+        let (suite, device) = (Suite::read(&self.suite)?, common.device()?);
         if let Some(path) = &self.junit
             && std::fs::read(path).is_ok_and(|old| {
                 !old.is_empty() && !String::from_utf8_lossy(&old).contains("<testsuite")
             })
         {
-            return Err(miette!(
+            return Err(format!(
                 "{} is no JUnit file, and Seta writes over nothing else",
                 path.display()
-            ));
+            )
+            .into());
         }
         output::check_writable(common.out())?;
         let base = Settings {
@@ -54,7 +51,7 @@ impl Test {
         let bar = output::progress_bar(suite.tests.len(), "{pos}/{len} tests")?;
         let tested = suite.run(&base, &device, || bar.inc(1));
         bar.finish_and_clear();
-        let tested = tested.into_diagnostic()?;
+        let tested = tested?;
 
         let findings: Vec<_> = tested
             .iter()
@@ -108,8 +105,7 @@ impl Test {
                 .concat(),
             },
         };
-        let xml = junit(&self.suite.display().to_string(), &findings)
-            .map_err(|error| miette!("{error}"))?;
+        let xml = junit(&self.suite.display().to_string(), &findings)?;
         answer.give("test", common, |folder| {
             output::write(&folder.join("junit.xml"), &xml)?;
             (1..).zip(&studies).try_for_each(|(number, study)| {

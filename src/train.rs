@@ -3,9 +3,8 @@
 mod flags;
 
 use crate::options::{Common, World};
-use crate::{game, output};
+use crate::{Result, game, output};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
-use miette::{IntoDiagnostic, Result, miette};
 use serde_json::json;
 use seta_core::{RunError, Skill};
 use seta_experiments::Device;
@@ -86,7 +85,7 @@ enum SkillName {
 
 impl Train {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let mut training = self.open(common, &common.device()?).into_diagnostic()?;
+        let mut training = self.open(common, &common.device()?)?;
         if let Some(steps) = self.steps {
             training.trainer().set_total_steps(steps);
         }
@@ -100,7 +99,7 @@ impl Train {
 
     fn train(&self, training: &mut Training, common: &Common) -> Result<u8> {
         let folder = training.folder().display().to_string();
-        let stopped = |why| miette!("{why}; the last good checkpoint is in {folder}");
+        let stopped = |why| format!("{why}; the last good checkpoint is in {folder}");
         let interrupted = output::defer_interrupt();
         output::tell("folder", &folder);
 

@@ -2,8 +2,7 @@
 
 use crate::diff::sentence;
 use crate::options::{Common, World, measure};
-use crate::output;
-use miette::{IntoDiagnostic, Result};
+use crate::{Result, output};
 use notify::{Event, RecursiveMode, Watcher};
 use seta_core::{Estimate, Record, Study};
 use seta_experiments::rank::{Onlooker, Settings};
@@ -33,7 +32,7 @@ pub fn run(
         }
     })));
     output::check_writable(common.out())?;
-    let out = common.out().canonicalize().into_diagnostic()?;
+    let out = common.out().canonicalize()?;
     let (sender, changes) = mpsc::channel();
     let listen = move |event: notify::Result<Event>| {
         let is_ours = |event: &Event| {
@@ -43,7 +42,7 @@ pub fn run(
             sender.send(()).ok();
         }
     };
-    let mut watcher = notify::recommended_watcher(listen).into_diagnostic()?;
+    let mut watcher = notify::recommended_watcher(listen)?;
 
     let mut last: Option<(Study, PathBuf)> = None;
     let mut watched = Vec::new();
@@ -51,7 +50,7 @@ pub fn run(
         let ranked = sources(given, world).and_then(|sources| {
             for source in sources {
                 if !watched.contains(&source) {
-                    watcher.watch(&source.0, source.1).into_diagnostic()?;
+                    watcher.watch(&source.0, source.1)?;
                     watched.push(source);
                 }
             }
@@ -74,7 +73,7 @@ pub fn run(
             }
         }
         has_ranked.store(true, Ordering::Relaxed);
-        changes.recv().into_diagnostic()?;
+        changes.recv()?;
         while changes.recv_timeout(QUIET).is_ok() {}
     }
 }
@@ -158,7 +157,7 @@ fn sources(given: &[PathBuf], world: &World) -> Result<Vec<(PathBuf, RecursiveMo
             (path.with_extension(""), RecursiveMode::Recursive),
         ]);
         folders.push((parent(&path), RecursiveMode::NonRecursive));
-        let project = &reader.setup(&path).into_diagnostic()?.project.file;
+        let project = &reader.setup(&path)?.project.file;
         folders.extend(
             project
                 .file_name()

@@ -1,8 +1,7 @@
 //! What `seta model` saves beside its page.
 
 use super::told::Told;
-use crate::output;
-use miette::{IntoDiagnostic, Result, miette};
+use crate::{Result, output};
 use seta_agents::coverage::Test;
 use seta_experiments::model::Saved;
 use std::fs;
@@ -12,7 +11,7 @@ use std::path::Path;
 pub fn write(told: &Told, folder: &Path) -> Result<()> {
     let save = |name: &str, tests: Vec<&Test>| {
         let text = serde_json::to_string_pretty(&Saved::new(told.model, tests));
-        output::write(&folder.join(name), text.into_diagnostic()?)
+        output::write(&folder.join(name), text?)
     };
     let failures = &told.outcome.failures;
     save("suite.json", told.outcome.walk.tests.iter().collect())?;
@@ -26,10 +25,7 @@ pub fn write(told: &Told, folder: &Path) -> Result<()> {
         output::write_study_within(felt.study, &folder.join("experience"))?;
     }
     let junit = seta_reports::junit(&told.model.name, &told.findings());
-    output::write(
-        &folder.join("junit.xml"),
-        junit.map_err(|why| miette!("{why}"))?,
-    )
+    output::write(&folder.join("junit.xml"), junit?)
 }
 
 /// Copies the traces that a game has recorded, if any.

@@ -9,9 +9,8 @@ mod told;
 use crate::analysed::Analysed;
 use crate::options::Common;
 use crate::output::{self, Answer, INTERRUPTED};
-use crate::{BAD_INPUT, GOAL_FAILED};
+use crate::{BAD_INPUT, GOAL_FAILED, Result};
 use clap::Args;
-use miette::{IntoDiagnostic, Result, miette};
 use seta_agents::coverage::{Settings, Walk};
 use seta_core::Stream;
 use seta_envs::remote::Unity;
@@ -106,13 +105,13 @@ fn seconds(text: &str) -> Result<Duration, String> {
 
 impl Model {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let (mut model, derived) = model::read(&self.paths).into_diagnostic()?;
+        let (mut model, derived) = model::read(&self.paths)?;
         self.define.iter().for_each(|source| model.define(source));
-        let mut machine = Machine::new(Arc::new(model)).into_diagnostic()?;
+        let mut machine = Machine::new(Arc::new(model))?;
         let experience = self.playing.experience(common)?;
         output::check_writable(common.out())?;
 
-        let traces = tempfile::tempdir().into_diagnostic()?;
+        let traces = tempfile::tempdir()?;
         let (mut outcome, is_interrupted) = self.walk(&mut machine, traces.path(), common)?;
         let tests = self.ttcn3.then_some(&outcome.walk.tests);
         let exported = tests.map(|tests| model::ttcn3(&mut machine, tests));
@@ -147,7 +146,7 @@ impl Model {
             for (name, text) in exported {
                 output::write(&folder.join("ttcn3").join(name), text)?;
             }
-            files::keep(traces.path(), &folder.join("traces")).into_diagnostic()?;
+            files::keep(traces.path(), &folder.join("traces"))?;
             files::write(&told, folder)
         })?;
         Ok(match &outcome.fault {
@@ -198,7 +197,7 @@ impl Model {
         };
         let stages = self.stages(machine.model())?;
         let saved = self.replay.as_ref().map(|path| Saved::read(path, machine));
-        let outcome = match (saved.transpose().into_diagnostic()?, player) {
+        let outcome = match (saved.transpose()?, player) {
             (None, None) => model::generate(machine, &stages, settings),
             (None, Some(player)) => player.explore(machine, &stages, settings),
             (Some(tests), Some(player)) => player.replay(machine, &tests, states),
@@ -207,7 +206,7 @@ impl Model {
                 Walk::of(machine, tests, &whole, states).map(Outcome::from)
             }
         };
-        outcome.into_diagnostic()
+        outcome.map_err(Into::into)
     }
 
     /// None, if the file is to say.
@@ -231,8 +230,7 @@ impl Model {
                 .map(Condition::ReachedEdge);
             (Generator::Tour, Condition::All(each.collect()))
         } else {
-            return Stage::parse(self.generator.as_deref().unwrap_or_default())
-                .map_err(|why| miette!("{why}"));
+            return Ok(Stage::parse(self.generator.as_deref().unwrap_or_default())?);
         };
         Ok(vec![Stage { generator, until }])
     }
@@ -250,7 +248,7 @@ impl Playing {
             .iter()
             .filter_map(seta_core::Condition::claim)
             .cloned();
-        Ok(Some(ready.into_diagnostic()?.with(claims, common.seed)))
+        Ok(Some(ready?.with(claims, common.seed)))
     }
 
     fn game(&self) -> Option<Game> {

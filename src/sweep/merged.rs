@@ -1,9 +1,8 @@
 //! Writing and showing a merged sweep.
 
-use super::{extend, fault, warn};
+use super::{extend, warn};
 use crate::options::Common;
-use crate::output;
-use miette::{IntoDiagnostic, Result};
+use crate::{Result, output};
 use serde_json::Value;
 use seta_core::swept::Swept;
 use seta_experiments::store;
@@ -16,7 +15,7 @@ use std::path::{Path, PathBuf};
 const SHOWN: [usize; 2] = [30, 2];
 
 pub(super) fn write(plan: &Plan, folder: &Folder) -> Result<Swept> {
-    let Merged { swept, details } = merge(plan, folder, &warn).map_err(fault)?;
+    let Merged { swept, details } = merge(plan, folder, &warn)?;
     let written = output::save_again(folder.path(), |fresh| {
         let mut links = Vec::new();
         for (number, detail) in (1..).zip(&details) {
@@ -35,8 +34,8 @@ pub(super) fn write(plan: &Plan, folder: &Folder) -> Result<Swept> {
                 inner + "/report.html",
             ]);
         }
-        store::write_sweep(&swept, &fresh.join("results.h5")).into_diagnostic()?;
-        sweep::write_all(&swept, &links, fresh).into_diagnostic()
+        store::write_sweep(&swept, &fresh.join("results.h5"))?;
+        sweep::write_all(&swept, &links, fresh).map_err(Into::into)
     })?;
     remove_outdated(folder.path(), &written.into_iter().collect());
     Ok(swept)

@@ -7,11 +7,10 @@ mod progress;
 pub use merged::show;
 
 use crate::options::Common;
-use crate::{BAD_INPUT, output};
+use crate::{BAD_INPUT, Result, output};
 use clap::{ArgGroup, Args};
-use miette::{IntoDiagnostic, Report, Result, miette};
 use serde_json::{Value, json};
-use seta_experiments::sweep::{Fault, Folder, Plan, Ran, Shard, State, run, slurm};
+use seta_experiments::sweep::{Folder, Plan, Ran, Shard, State, run, slurm};
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -57,10 +56,6 @@ pub struct Sweep {
     base: Option<PathBuf>,
 }
 
-fn fault(fault: Fault) -> Report {
-    miette!("{fault}")
-}
-
 fn warn(message: String) {
     output::tell("note", &message);
 }
@@ -73,7 +68,7 @@ impl Sweep {
             .out
             .clone()
             .unwrap_or_else(|| common.out().join(stem));
-        let folder = Folder::at(&out).map_err(fault)?;
+        let folder = Folder::at(&out)?;
         if self.cancel {
             return outlook::cancel(&folder, common);
         }
@@ -83,8 +78,8 @@ impl Sweep {
             common.seed,
             python.clone(),
         );
-        let plan = Arc::new(plan.into_diagnostic()?);
-        let state = || folder.state(&plan, &warn).map_err(fault);
+        let plan = Arc::new(plan?);
+        let state = || folder.state(&plan, &warn);
         if self.dry_run {
             return outlook::dry_run(&plan, &state()?, self.shard, common);
         }
@@ -106,7 +101,7 @@ impl Sweep {
         } else {
             folder.claim(waiting)
         };
-        let _claim = claim.into_diagnostic()?;
+        let _claim = claim?;
         let (mut now, mut ran) = (state()?, Ran::default());
         let reused = now.done.len();
         if !self.merge {
@@ -118,7 +113,7 @@ impl Sweep {
             });
             drop(shown);
             ran = outcome.map_err(|why| {
-                miette!("{why}; finished cells are kept, so run the sweep again to go on")
+                format!("{why}; finished cells are kept, so run the sweep again to go on")
             })?;
             if is_stopped() {
                 output::tell(
@@ -183,7 +178,7 @@ fn submit(
 ) -> Result<u8> {
     let program: Vec<OsString> = match python {
         Some(python) => vec![python.into(), "-P".into(), "-m".into(), "seta".into()],
-        None => vec![std::env::current_exe().into_diagnostic()?.into()],
+        None => vec![std::env::current_exe()?.into()],
     };
     let flags = [
         format!("--seed={}", common.seed),
@@ -191,9 +186,8 @@ fn submit(
     ];
     let device = common.device_for_later()?;
     outlook::tell_failures(plan, state);
-    folder.prepare().into_diagnostic()?;
-    let jobs = slurm::submit(plan, &state.wanted(plan), folder, &program, &flags, device)
-        .map_err(fault)?;
+    folder.prepare()?;
+    let jobs = slurm::submit(plan, &state.wanted(plan), folder, &program, &flags, device)?;
     let slurm::Submitted {
         array,
         tasks,

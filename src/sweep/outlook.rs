@@ -1,10 +1,9 @@
 //! What is said of a sweep without running it.
 
-use super::{counts, extend, fault};
+use super::{counts, extend};
 use crate::options::Common;
-use crate::output;
+use crate::{Result, output};
 use indicatif::HumanDuration;
-use miette::Result;
 use serde_json::{Map, Value, json};
 use seta_experiments::sweep::{Folder, Plan, Shard, State, slurm};
 use seta_reports::{Table, printable};
@@ -128,7 +127,7 @@ pub(super) fn status(plan: &Plan, state: &State, folder: &Folder, common: &Commo
 }
 
 pub(super) fn cancel(folder: &Folder, common: &Common) -> Result<u8> {
-    let jobs = slurm::cancel(folder).map_err(fault)?;
+    let jobs = slurm::cancel(folder)?;
     let ids: Vec<_> = jobs.iter().map(|job| &*job.id).collect();
     let text = match &ids[..] {
         [] => format!(

@@ -1,8 +1,7 @@
 //! A bar in a terminal, and else lines for a log.
 
-use crate::output;
+use crate::{Result, output};
 use indicatif::{HumanDuration, ProgressBar};
-use miette::Result;
 use seta_experiments::sweep::Ran;
 use std::time::{Duration, Instant};
 
