@@ -5,7 +5,7 @@ use crate::options::{Common, Sampling, World, measure};
 use crate::output::{self, Answer};
 use clap::Args;
 use serde_json::{Value, json};
-use seta_core::{Record, Study, Subject};
+use seta_core::{Record, Study};
 use seta_envs::platformer::Reader;
 use seta_experiments::store;
 use seta_indicators::Curves;
@@ -163,7 +163,7 @@ impl Diff {
     fn study(&self, path: &Path, common: &Common) -> Result<Study> {
         if path.extension().is_some_and(|ending| ending == "h5") {
             let study = store::read(path)?;
-            if study.subject != Subject::Levels {
+            if study.subject.plural != seta_experiments::subjects::levels().plural {
                 return Err(format!("{} is no ranking of levels", path.display()).into());
             }
             return Ok(study);

@@ -7,7 +7,7 @@ use crate::{GOAL_FAILED, Result};
 use clap::Args;
 use serde_json::json;
 use seta_agents::platformer::Reach;
-use seta_core::{Condition, Goal, Rule, Subject};
+use seta_core::{Condition, Goal, Rule};
 use seta_envs::platformer::{Legend, Reader, Recipe, Setup, write_tmx};
 use seta_experiments::calibrate;
 use seta_experiments::generate::{Generated, Order, Parameter, Source, difference};
@@ -187,7 +187,7 @@ impl Generate {
             .collect();
         let mut study = Ranking::of(records, &reader, &order.settings, &device).study;
         if !is_for_levels {
-            study.subject = Subject::Scenarios;
+            study.subject = seta_experiments::subjects::scenarios();
         }
         study.steps = steps;
         let legend = &setup.text.as_ref().map_err(Clone::clone)?.1;

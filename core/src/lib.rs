@@ -17,6 +17,7 @@ mod reading;
 mod splitting;
 pub mod stats;
 mod study;
+mod subject;
 pub mod swept;
 mod thin;
 mod trace;
@@ -36,7 +37,8 @@ pub use reading::{
     Curve, Estimate, Field, Harder, HeatMap, Reading, Scalar, Spot, Timeline, Value,
 };
 pub use splitting::{BLOCK, Failure, Fate, Source, Splitter, Tally};
-pub use study::{Record, Status, Study, Subject};
+pub use study::{Record, Status, Study};
+pub use subject::Subject;
 pub use trace::{Actors, Event, Trace, signal};
 pub use track::{Role, Track};
 pub use vector::{VectorEnv, not_finite};

@@ -4,7 +4,8 @@ use crate::{Trace, Track};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Reading {
-    /// A key such as `difficulty` or `tolerance.timing`. A dot nests it in JSON.
+    /// A key such as `difficulty` or `tolerance.timing`. A dot nests it in JSON, where routes named
+    /// `weak.1`, `weak.2` and so on make a list.
     pub name: String,
     /// A few words for a heading, such as `Timing tolerance`.
     pub label: String,
@@ -16,6 +17,8 @@ pub struct Reading {
 impl Reading {
     /// The count of traces that a record's claims were checked on.
     pub const PLAYS: &str = "plays";
+    /// The tracks of every member. Roles cannot tell a population of one from a single route.
+    pub const POPULATION: &str = "population";
 
     pub fn find<'a>(readings: &'a [Self], name: &str) -> Option<&'a Self> {
         readings.iter().find(|reading| reading.name == name)

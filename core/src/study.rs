@@ -1,6 +1,6 @@
 //! A finished study: all that is stored, and all that reports are drawn from.
 
-use crate::{Estimate, Picture, Reading};
+use crate::{Estimate, Picture, Reading, Subject};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -19,41 +19,6 @@ pub struct Study {
     pub ranked_by: String,
     /// By rank, then those without one.
     pub records: Vec<Record>,
-}
-
-/// What the records of a study are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Subject {
-    #[default]
-    Levels,
-    /// Patrols of one site, tested by intruders.
-    Patrols,
-    /// Patrols of one site, only drawn. They have no rank, and their status means nothing.
-    Preview,
-    /// Worlds of the user's own, which have no picture.
-    Environments,
-    /// Recorded traces, dungeons and stories. They have no rank.
-    Scenarios,
-}
-
-impl Subject {
-    pub const ALL: [Self; 5] = [
-        Self::Levels,
-        Self::Patrols,
-        Self::Preview,
-        Self::Environments,
-        Self::Scenarios,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Levels => "levels",
-            Self::Patrols => "patrols",
-            Self::Preview => "preview",
-            Self::Environments => "environments",
-            Self::Scenarios => "scenarios",
-        }
-    }
 }
 
 /// The result for one scenario.

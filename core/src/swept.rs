@@ -1,6 +1,7 @@
 //! A merged sweep: all that is stored of it, and all that its reports are drawn from.
 
 use crate::Estimate;
+use crate::bootstrap::Mean;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Swept {
@@ -10,6 +11,8 @@ pub struct Swept {
     pub version: String,
     /// The first is the study.
     pub settings: Vec<Setting>,
+    /// For each study, the name of the reading that it is about; empty if there is none.
+    pub ranked_by: Vec<String>,
     /// One for each cell, or for each patrol of a cell.
     pub rows: Vec<Outcome>,
     pub figures: Vec<Figures>,
@@ -80,8 +83,7 @@ pub struct Aggregate {
     pub cells: u32,
     pub measured: u32,
     pub bounded: u32,
-    pub mean: f64,
-    pub interval: Option<[f64; 2]>,
+    pub mean: Mean,
 }
 
 impl Figures {

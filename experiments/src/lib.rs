@@ -13,6 +13,7 @@ pub mod robustness;
 pub mod sickness;
 pub mod starter;
 pub mod store;
+pub mod subjects;
 pub mod suite;
 pub mod sweep;
 pub mod train;

@@ -1,7 +1,7 @@
 //! Numbers and phrases as people read them, the same in the terminal and on the page.
 
 use crate::readings;
-use seta_core::{Estimate, Reading, Record, Scalar, Status, Subject};
+use seta_core::{Estimate, Reading, Record, Scalar, Study};
 use std::fmt::Display;
 
 /// `text` with U+FFFD for each character that would steer a terminal, turn the text around it
@@ -116,22 +116,30 @@ pub fn rank(record: &Record) -> String {
     }
 }
 
-/// What one record is.
-pub fn noun(subject: Subject) -> &'static str {
-    match subject {
-        Subject::Levels => "level",
-        Subject::Environments => "environment",
-        Subject::Scenarios => "scenario",
-        Subject::Patrols | Subject::Preview => "patrol",
-    }
+/// That of a column of statuses. There is none where they mean nothing, or can stand in the gaps of
+/// the scalar that ranks.
+pub fn status_heading(study: &Study) -> Option<String> {
+    let Study {
+        subject, records, ..
+    } = study;
+    let has_words = records
+        .iter()
+        .any(|record| !subject.status(record.status).is_empty());
+    let has_lead = subject.is_ranked()
+        && records
+            .iter()
+            .any(|record| record.estimate(&study.ranked_by).is_some());
+    (has_words && (subject.has_verdicts() || !has_lead)).then(|| capitalised(subject.status_key()))
 }
 
-pub fn status(subject: Subject, status: Status) -> &'static str {
-    match (subject, status) {
-        (Subject::Preview, _) => "",
-        (Subject::Levels, Status::Unknown) => "no route found",
-        (_, other) => other.name(),
-    }
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 /// The end of `text`, which tells it from its like, in at most `letters` and an ellipsis.
@@ -156,6 +164,8 @@ pub fn counted(count: impl Display, noun: &str) -> String {
     }
 }
 
+pub const WORST_PLACE: &str = "Worst spot";
+
 /// The place to look at first: how far one gets, or else the worst hotspot.
 pub fn worst_place(record: &Record) -> String {
     match (record.furthest, readings::hotspots(record).first()) {
@@ -178,14 +188,11 @@ pub fn family(reading: &Reading) -> String {
         .name
         .rsplit_once('.')
         .map_or("", |(family, _)| family);
-    let mut words = family.replace(['_', '.'], " ");
+    let words = family.replace(['_', '.'], " ");
     if reading.label.to_lowercase().contains(&words) {
         return String::new();
     }
-    if let Some(first) = words.get_mut(..1) {
-        first.make_ascii_uppercase();
-    }
-    words
+    capitalised(&words)
 }
 
 #[cfg(test)]

@@ -1,24 +1,10 @@
 //! A study as one JSON document. A number that is not finite becomes `null`.
 
+use crate::readings;
 use crate::site::{self, Site};
-use crate::{format, readings};
 use serde_json::{Map, Value as Json, json};
 use seta_core::{Estimate, Reading, Record, Role, Scalar, Spot, Study, Subject, Track, Value};
-
-/// The scalar whose interval the command-line contract gives as `interval`.
-const DIFFICULTY: &str = "difficulty";
-const INTRUDERS: &str = "intruders";
-
-/// The scalars that the contract promises on every level, measured or not.
-const OF_LEVELS: [&str; 4] = [
-    DIFFICULTY,
-    "tolerance.timing",
-    "tolerance.delay",
-    "tolerance.noise",
-];
-/// The same for patrols.
-const OF_PATROLS: [&str; 4] = ["vulnerability", "openness", INTRUDERS, "stress"];
-const CURVES_OF_PATROLS: [&str; 2] = ["delay", "noise"];
+use std::collections::BTreeMap;
 
 type Object = Map<String, Json>;
 
@@ -33,20 +19,13 @@ pub fn json(study: &Study) -> Json {
     });
     let scalars = readings::distinct(study, Reading::scalar);
     let measured = scalars.iter().map(|(reading, _)| reading.name.as_str());
+    let promised = study.subject.scalars.iter().map(String::as_str);
+    let names: Vec<&str> = measured.chain(promised).collect();
+    let has_places = readings::has_places(study);
     let records = study.records.iter();
-    let promised = match study.subject {
-        Subject::Levels | Subject::Environments => &OF_LEVELS[..],
-        Subject::Patrols | Subject::Preview => &OF_PATROLS,
-        Subject::Scenarios => &[],
-    };
-    let names: Vec<&str> = measured.chain(promised.iter().copied()).collect();
-    let records = records.map(|record| match study.subject {
-        Subject::Levels => level(record, &names),
-        Subject::Environments => environment(record, &names).into(),
-        Subject::Scenarios => scenario(record, &names),
-        Subject::Patrols | Subject::Preview => patrol(record, study.subject, &names),
-    });
-    document[format!("{}s", format::noun(study.subject))] = records.collect();
+    document[&study.subject.plural] = records
+        .map(|one| record(&study.subject, one, &names, has_places))
+        .collect();
     document
 }
 
@@ -55,59 +34,56 @@ pub(crate) fn settings(study: &Study) -> Json {
     serde_json::from_str(&study.settings).unwrap_or_else(|_| json!(study.settings))
 }
 
-fn level(record: &Record, scalars: &[&str]) -> Json {
-    let mut level = identity(record);
-    let difficulty = readings::scalar(record, DIFFICULTY).map(|scalar| scalar.estimate);
-    let hotspots = readings::hotspots(record).iter().map(hotspot);
-    nest(&mut level, "status", json!(record.status.name()));
-    nest(&mut level, "furthest", json!(record.furthest));
-    nest(&mut level, "interval", json!(difficulty.map(interval)));
-    nest(&mut level, "hotspots", hotspots.collect());
-    measures(&mut level, record, scalars);
-    level.into()
+fn record(subject: &Subject, record: &Record, scalars: &[&str], has_places: bool) -> Json {
+    let mut object = identity(record);
+    let status = (!subject.status(record.status).is_empty()).then(|| record.status.name());
+    nest(&mut object, subject.status_key(), json!(status));
+    if let Some(name) = &subject.interval {
+        nest(
+            &mut object,
+            "interval",
+            json!(record.estimate(name).map(interval)),
+        );
+    }
+    if has_places {
+        let hotspots = readings::hotspots(record).iter().map(hotspot);
+        nest(&mut object, "furthest", json!(record.furthest));
+        nest(&mut object, "hotspots", hotspots.collect());
+    }
+    measures(&mut object, record, scalars);
+    for reading in record.readings.iter().filter(|_| subject.cells) {
+        if let Some(cells) = cells(&reading.value) {
+            nest(&mut object, &reading.name, cells);
+        }
+    }
+    tracks(&mut object, &Site::of(record));
+    for (names, blank) in [(&subject.lists, json!([])), (&subject.objects, Json::Null)] {
+        names
+            .iter()
+            .for_each(|name| nest(&mut object, name, blank.clone()));
+    }
+    object.into()
 }
 
-fn environment(record: &Record, scalars: &[&str]) -> Object {
-    let mut environment = identity(record);
-    nest(&mut environment, "status", json!(record.status.name()));
-    measures(&mut environment, record, scalars);
-    environment
+fn cells(value: &Value) -> Option<Json> {
+    match value {
+        Value::HeatMap(map) => Some(map.cells.iter().map(hotspot).collect()),
+        Value::Field(field) => {
+            let known = (0..)
+                .zip(&field.values)
+                .filter(|(_, value)| !value.is_nan());
+            let cell = |(place, &value): (u32, &f32)| {
+                let [x, y] = [place % field.width, place / field.width];
+                json!({ "x": x, "y": y, "value": site::widened(value) })
+            };
+            Some(known.map(cell).collect())
+        }
+        _ => None,
+    }
 }
 
-/// With the cells of its maps.
-fn scenario(record: &Record, scalars: &[&str]) -> Json {
-    let mut scenario = environment(record, scalars);
-    for Reading { name, value, .. } in &record.readings {
-        let cells = match value {
-            Value::HeatMap(map) => map.cells.iter().map(hotspot).collect(),
-            Value::Field(field) => {
-                let known = (0..)
-                    .zip(&field.values)
-                    .filter(|(_, value)| !value.is_nan());
-                let cell = |(place, &value): (u32, &f32)| json!({ "x": place % field.width, "y": place / field.width, "value": site::widened(value) });
-                known.map(cell).collect()
-            }
-            _ => continue,
-        };
-        nest(&mut scenario, name, cells);
-    }
-    scenario.into()
-}
-
-fn patrol(record: &Record, subject: Subject, scalars: &[&str]) -> Json {
-    let mut patrol = identity(record);
-    let verdict = (subject == Subject::Patrols).then(|| record.status.name());
-    nest(&mut patrol, "verdict", json!(verdict));
-    measures(&mut patrol, record, scalars);
-    if patrol[INTRUDERS].is_null() {
-        patrol[INTRUDERS] = json!(0);
-    }
-    for name in CURVES_OF_PATROLS {
-        nest(&mut patrol, name, json!([]));
-    }
-
-    let site = Site::of(record);
-    let population = site.population.iter().map(described);
+/// Adds the routes and the marks with their points, and the figures of the population.
+fn tracks(object: &mut Object, site: &Site) {
     let placed = |track: &Track| {
         let mut object = described(track);
         let points = site::points(track).enumerate().map(|(row, point)| {
@@ -117,17 +93,24 @@ fn patrol(record: &Record, subject: Subject, scalars: &[&str]) -> Json {
         object.insert("points".into(), points.collect());
         Json::from(object)
     };
-    let (weak, others): (Vec<_>, Vec<_>) = site.routes.iter().partition(|route| route.is_weak());
-    let weak = weak.iter().map(|route| placed(route.intruder));
-    nest(&mut patrol, "weak", weak.collect());
-    for route in others {
-        nest(&mut patrol, &route.reading.name, placed(route.intruder));
+    let mut lists = BTreeMap::<_, Vec<_>>::new();
+    for route in &site.routes {
+        match route.list() {
+            Some(list) => lists.entry(list).or_default().push(placed(route.intruder)),
+            None => nest(object, &route.reading.name, placed(route.intruder)),
+        }
     }
-    nest(&mut patrol, "best", Json::Null);
     let marks = site.scenery().filter(|track| track.role == Role::Mark);
-    nest(&mut patrol, "marks", marks.map(placed).collect());
-    nest(&mut patrol, site::POPULATION, population.collect());
-    patrol.into()
+    let population = site.population.iter().map(|track| described(track).into());
+    let others = [
+        ("marks", marks.map(placed).collect()),
+        (Reading::POPULATION, population.collect()),
+    ];
+    for (name, list) in lists.into_iter().chain(others) {
+        if !list.is_empty() {
+            nest(object, name, list.into());
+        }
+    }
 }
 
 fn identity(record: &Record) -> Object {

@@ -17,7 +17,7 @@ mod summary;
 pub mod sweep;
 mod table;
 
-pub use format::{counted, estimated, place, printable, quantity, status, with_interval};
+pub use format::{counted, estimated, place, printable, quantity, with_interval};
 pub use json::json;
 pub use junit::junit;
 pub use plots::learning::plot_learning;
@@ -27,27 +27,36 @@ pub use raster::Canvas;
 pub use summary::{Figure, Section, Summary};
 pub use table::{Table, table};
 
-use seta_core::{Study, Subject};
+use seta_core::Study;
 use std::path::{Path, PathBuf};
 
-/// Writes the page, the JSON and the subject's other files into `folder`, which must exist.
+/// Writes the page, the JSON and each file that the study's readings call for into `folder`, which must exist.
 pub fn write_all(study: &Study, folder: &Path) -> Result<(), ReportError> {
     let write = |name: &str, content: Drawn| write(&folder.join(name), content).map(drop);
     write("report.html", page::render(study))?;
     write("results.json", Ok(format!("{:#}\n", json(study))))?;
-    let routes = || Ok(format!("{}\n", geojson::routes(study)));
-    match study.subject {
-        Subject::Levels => write("hotspots.csv", sheets::hotspots(study))?,
-        Subject::Environments => {}
-        Subject::Scenarios => return write("readings.csv", sheets::ranking(study)),
-        Subject::Patrols => {
-            write("intruders.csv", sheets::intruders(study))?;
-            write("routes.geojson", routes())?;
-        }
-        Subject::Preview => return write("routes.geojson", routes()),
+    let is_ranked = study.subject.is_ranked();
+    let scalars = if is_ranked {
+        "ranking.csv"
+    } else {
+        "readings.csv"
+    };
+    write(scalars, sheets::ranking(study))?;
+    if is_ranked || !readings::distinct(study, readings::curve).is_empty() {
+        write("curves.csv", sheets::curves(study))?;
     }
-    write("ranking.csv", sheets::ranking(study))?;
-    write("curves.csv", sheets::curves(study))?;
+    if readings::has_places(study) {
+        write("hotspots.csv", sheets::hotspots(study))?;
+    }
+    if site::is_on_map(study) {
+        write(
+            "routes.geojson",
+            Ok(format!("{}\n", geojson::routes(study))),
+        )?;
+        if is_ranked {
+            write("intruders.csv", sheets::intruders(study))?;
+        }
+    }
     for (name, svg) in plots::all(study) {
         write(&name, svg)?;
     }

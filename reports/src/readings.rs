@@ -24,6 +24,18 @@ pub fn scalars(study: &Study) -> Vec<(&Reading, &Scalar)> {
     scalars
 }
 
+/// Whether a reading orders the records.
+pub fn ranks(study: &Study, reading: &Reading) -> bool {
+    study.subject.is_ranked() && reading.name == study.ranked_by
+}
+
+/// Whether a ranking says where each record is worst, or is promised to.
+pub fn has_places(study: &Study) -> bool {
+    let has_any = |record: &Record| record.furthest.is_some() || !hotspots(record).is_empty();
+    let is_promised = study.subject.lists.iter().any(|list| list == "hotspots");
+    is_promised || (study.subject.is_ranked() && study.records.iter().any(has_any))
+}
+
 pub fn scalar<'a>(record: &'a Record, name: &str) -> Option<&'a Scalar> {
     Reading::find(&record.readings, name)?.scalar()
 }

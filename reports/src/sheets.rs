@@ -2,22 +2,20 @@
 
 use crate::site::{self, Site};
 use crate::{Drawn, format, readings};
-use seta_core::{Estimate, Reading, Record, Spot, Study, Subject};
+use seta_core::{Estimate, Reading, Record, Spot, Study};
 use std::collections::BTreeSet;
 
 type Row = Vec<String>;
 
-/// A row for each level or patrol.
+/// A row for each record.
 pub fn ranking(study: &Study) -> Drawn {
     let scalars = readings::distinct(study, Reading::scalar);
-    let of_levels = study.subject == Subject::Levels;
-    let of_patrols = study.subject == Subject::Patrols;
-    let status = if of_patrols { "verdict" } else { "status" };
+    let (has_places, status) = (readings::has_places(study), study.subject.status_key());
     let mut header = texts(&format!("rank,name,path,{status},tie_first,tie_last"));
     for (Reading { name, .. }, _) in &scalars {
         header.extend(["", ".low", ".high"].map(|end| text(&format!("{name}{end}"))));
     }
-    if of_levels {
+    if has_places {
         header.extend(texts("hotspot.x,hotspot.y,hotspot.share,hotspot.cause"));
         header.extend(texts("furthest.x,furthest.y"));
     }
@@ -32,7 +30,7 @@ pub fn ranking(study: &Study) -> Drawn {
             let cells = scalar.map(|scalar| estimate(&readings::known(scalar)));
             row.extend(cells.unwrap_or_default());
         }
-        if of_levels {
+        if has_places {
             let worst = readings::hotspots(record).first();
             row.extend(worst.map(spot).unwrap_or_default());
             row.extend(pair(record.furthest));

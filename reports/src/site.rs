@@ -1,9 +1,12 @@
-//! The tracks of a patrol, sorted by what they show.
+//! The tracks on a map, sorted by what they show.
 
-use seta_core::{Frame, Reading, Record, Role, Track};
+use seta_core::{Frame, Reading, Record, Role, Study, Track};
 
-/// The reading with every intruder. Roles cannot tell a population of one from a route.
-pub const POPULATION: &str = "population";
+/// Whether the study has a picture that is a map, seen from above.
+pub fn is_on_map(study: &Study) -> bool {
+    let mut pictures = study.records.iter().flat_map(|record| &record.picture);
+    pictures.any(|picture| picture.frame.is_some())
+}
 
 pub struct Site<'a> {
     pub frame: Frame,
@@ -35,7 +38,7 @@ impl<'a> Site<'a> {
         for reading in &record.readings {
             match reading.tracks() {
                 None => {}
-                Some(tracks) if reading.name == POPULATION => site.population = tracks,
+                Some(tracks) if reading.name == Reading::POPULATION => site.population = tracks,
                 Some([intruder, watchers @ ..]) if intruder.role == Role::Intruder => {
                     site.routes.push(Route {
                         reading,
@@ -56,8 +59,10 @@ impl<'a> Site<'a> {
 }
 
 impl Route<'_> {
-    pub fn is_weak(&self) -> bool {
-        self.reading.name.starts_with("weak.")
+    /// The list that it is one of: `weak` for `weak.2`.
+    pub fn list(&self) -> Option<&str> {
+        let (list, number) = self.reading.name.rsplit_once('.')?;
+        number.parse::<u32>().is_ok().then_some(list)
     }
 }
 

@@ -5,7 +5,7 @@ mod sample;
 
 use sample::{HOSTILE, reading, scalar};
 use serde_json::json;
-use seta_core::Study;
+use seta_core::{Study, Subject};
 use seta_reports::{ReportError, printable, table, write_all};
 use std::collections::BTreeMap;
 use std::fs;
@@ -108,7 +108,7 @@ fn the_scalar_that_ranks_leads_the_table() {
     let mut study = sample::study(1);
     study.ranked_by = "tolerance.timing".into();
     let table = table(&study);
-    assert_eq!(table.header[2..4], ["Timing", "Difficulty"]);
+    assert_eq!(table.header[2..4], ["Tolerance Timing", "Difficulty"]);
     assert_eq!(table.rows[0][2..4], ["80 ms (70 to 90)", "1.00"]);
 }
 
@@ -124,6 +124,29 @@ fn every_file_is_written() {
     for plot in ["ranking.svg", "curves-timing.svg"] {
         assert!(files[plot].contains("3 level-3.txt"), "{plot}");
     }
+}
+
+#[test]
+fn a_new_subject_with_new_readings_gets_every_file() {
+    let mut study = sample::study(2);
+    (study.subject, study.ranked_by) = (Subject::new("rope", "steadiest"), "sway".into());
+    for record in &mut study.records[..2] {
+        record.readings[0] = reading("sway", "Sway", scalar(Some(4.0), [3.0, 5.0], "°"));
+    }
+    let table = table(&study);
+    assert_eq!(
+        table.header.join("|"),
+        "#|Rope|Sway|Regular|Timing|Delay|Worst spot"
+    );
+    assert_eq!(table.rows[0][2], "4.0 ° (3.0 to 5.0)");
+    let files = written(&study);
+    assert!(files.keys().eq(written(&sample::study(2)).keys()));
+    let rope = &seta_reports::json(&study)["ropes"][0];
+    assert_eq!([&rope["sway"], &rope["hotspots"][0]["x"]], [4.0, 7.0]);
+    assert_eq!(rope.get("difficulty"), None);
+    assert_eq!(rows(&files["ranking.csv"])[0]["sway.high"], "5");
+    assert!(files["report.html"].contains("2 of 4 ropes ranked, steadiest first."));
+    assert!(files["ranking.svg"].contains("Sway, steadiest first"));
 }
 
 #[test]
@@ -178,7 +201,13 @@ fn a_plot_neither_leaves_the_folder_nor_replaces_another() {
 
 #[test]
 fn studies_with_nothing_to_plot_are_written() {
-    for study in [Study::default(), sample::study(0)] {
+    for study in [
+        Study {
+            records: vec![],
+            ..sample::study(0)
+        },
+        sample::study(0),
+    ] {
         assert!(written(&study)["ranking.svg"].contains("No level could be ranked"));
     }
     for (value, high) in [(Some(0.0), 0.0), (None, f64::INFINITY)] {

@@ -51,6 +51,10 @@ pub struct Sweep {
     #[arg(long, group = "mode")]
     no_merge: bool,
 
+    /// Also run the cells that have failed twice for the same reason
+    #[arg(long)]
+    retry: bool,
+
     /// The folder from which the file's paths count [default: its own]
     #[arg(long, value_name = "DIR")]
     base: Option<PathBuf>,
@@ -79,7 +83,11 @@ impl Sweep {
             python.clone(),
         );
         let plan = Arc::new(plan?);
-        let state = || folder.state(&plan, &warn);
+        let state = || -> Result<State> {
+            let mut state = folder.state(&plan, &warn)?;
+            state.hopeless.retain(|_| !self.retry);
+            Ok(state)
+        };
         if self.dry_run {
             return outlook::dry_run(&plan, &state()?, self.shard, common);
         }
@@ -87,7 +95,7 @@ impl Sweep {
             return outlook::status(&plan, &state()?, &folder, common);
         }
         if self.slurm {
-            return submit(&plan, &state()?, &folder, common, python);
+            return submit(&plan, &state()?, &folder, common, python, self.retry);
         }
 
         let devices = if self.merge {
@@ -175,15 +183,17 @@ fn submit(
     folder: &Folder,
     common: &Common,
     python: Option<PathBuf>,
+    retry: bool,
 ) -> Result<u8> {
     let program: Vec<OsString> = match python {
         Some(python) => vec![python.into(), "-P".into(), "-m".into(), "seta".into()],
         None => vec![std::env::current_exe()?.into()],
     };
-    let flags = [
+    let mut flags = vec![
         format!("--seed={}", common.seed),
         format!("--threads={}", common.threads),
     ];
+    flags.extend(retry.then(|| "--retry".to_owned()));
     let device = common.device_for_later()?;
     outlook::tell_failures(plan, state);
     folder.prepare()?;

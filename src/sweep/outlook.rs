@@ -6,7 +6,7 @@ use crate::{Result, output};
 use indicatif::HumanDuration;
 use serde_json::{Map, Value, json};
 use seta_experiments::sweep::{Folder, Plan, Shard, State, slurm};
-use seta_reports::{Table, printable};
+use seta_reports::{Table, counted, printable};
 use std::collections::HashSet;
 use std::time::Duration;
 
@@ -26,8 +26,8 @@ pub(super) fn wanted(plan: &Plan, state: &State, shard: Option<Shard>) -> Vec<us
 pub(super) fn sentence(state: &State) -> String {
     let [done, failed, missing] = [state.done.len(), state.failed.len(), state.missing.len()];
     format!(
-        "{} cells: {done} done, {failed} failed, {missing} to run.\n",
-        done + failed + missing
+        "{}: {done} done, {failed} failed, {missing} to run.\n",
+        counted(done + failed + missing, "cell")
     )
 }
 
@@ -51,6 +51,15 @@ pub(super) fn tell_failures(plan: &Plan, state: &State) {
         .filter(|(_, reason)| seen.insert(reason));
     for (cell, reason) in new.take(FAILURES_TOLD) {
         output::tell("error", &format!("{}: {reason}", in_words(plan, *cell)));
+    }
+    if !state.hopeless.is_empty() {
+        let cells = counted(state.hopeless.len(), "cell");
+        output::tell(
+            "note",
+            &format!(
+                "{cells} failed twice for the same reason, and will run again only with --retry"
+            ),
+        );
     }
 }
 
@@ -93,9 +102,7 @@ pub(super) fn dry_run(
         ))?;
     } else {
         let line = |&cell: &usize| format!("{:6}  {}\n", states[cell], in_words(plan, cell));
-        let [all, here] = [seconds, seconds / threads as f64]
-            .map(|own| HumanDuration(Duration::from_secs_f64(own.min(1e12))));
-        let cost = format!("Roughly {all} of one core, or {here} on {threads}.\n");
+        let cost = cost(seconds, threads);
         output::print(&(cells.iter().map(line).collect::<String>() + &sentence(state) + &cost))?;
     }
     Ok(if plan.cells().any(|cell| plan.fault(cell).is_some()) {
@@ -103,6 +110,17 @@ pub(super) fn dry_run(
     } else {
         0
     })
+}
+
+fn cost(seconds: f64, threads: usize) -> String {
+    let [all, here] = [seconds, seconds / threads as f64]
+        .map(|own| HumanDuration(Duration::from_secs_f64(own.clamp(1.0, 1e12))));
+    match seconds {
+        0.0 => String::new(),
+        ..2.0 => "A second or two of one core, at most.\n".to_owned(),
+        _ if threads == 1 => format!("Roughly {all} of one core.\n"),
+        _ => format!("Roughly {all} of one core, or {here} on {threads}.\n"),
+    }
 }
 
 pub(super) fn status(plan: &Plan, state: &State, folder: &Folder, common: &Common) -> Result<u8> {

@@ -10,7 +10,7 @@ pub use file::{BehaviourKind, ExperienceFile, Modules, World};
 use rayon::prelude::*;
 use seta_agents::persona::Persona;
 use seta_core::formula::Claim;
-use seta_core::{Errors, Reading, Record, RunError, Status, Stream, Study, Subject, Trial};
+use seta_core::{Errors, Reading, Record, RunError, Status, Stream, Study, Trial};
 use seta_envs::dungeon::Dungeon;
 use seta_envs::platformer::{FileKind, Reader};
 use seta_envs::{InputError, sha256, story, traces};
@@ -267,7 +267,7 @@ pub fn study(scenarios: &[(Scenario, Analysis)]) -> Study {
     let mut described: Vec<_> = described.collect();
     described.dedup();
     Study {
-        subject: Subject::Scenarios,
+        subject: crate::subjects::scenarios(),
         seed: scenarios.first().map_or(0, |(_, analysis)| analysis.seed),
         settings: serde_json::json!({ "experience": described }).to_string(),
         versions: [("seta".into(), env!("CARGO_PKG_VERSION").into())].into(),

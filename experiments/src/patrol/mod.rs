@@ -21,7 +21,7 @@ use probe::Probe;
 use rayon::prelude::*;
 use serde_json::json;
 use seta_agents::patrol::{Approaches, Intruders};
-use seta_core::{Record, RunError, Status, Stream, Study, Subject};
+use seta_core::{Record, RunError, Status, Stream, Study};
 use seta_envs::patrol::{self, Patrol, Rota, Site, SiteFile, World};
 use seta_indicators::intrusion::{Coverage, Vulnerability};
 use std::sync::Arc;
@@ -105,7 +105,7 @@ pub fn preview(path: &str, file: &SiteFile, settings: &Settings) -> Result<Study
         .map(draw)
         .collect::<Result<_, RunError>>()?;
     Ok(Study {
-        subject: Subject::Preview,
+        subject: crate::subjects::preview(),
         settings: json!({ "resolution": site.ground.metres, "tick": site.tick() }).to_string(),
         ..study(settings, records)
     })
@@ -167,7 +167,7 @@ fn study(settings: &Settings, records: Vec<Record>) -> Study {
         ("world", patrol::VERSION),
     ];
     Study {
-        subject: Subject::Patrols,
+        subject: crate::subjects::patrols(),
         seed: settings.seed,
         versions: versions
             .map(|(name, version)| (name.into(), version.into()))

@@ -20,7 +20,7 @@ use crate::Device;
 use crate::experience::{Modules, World};
 use rayon::prelude::*;
 use serde_json::json;
-use seta_core::{Record, RunError, Skill, Study, Subject};
+use seta_core::{Record, RunError, Skill, Study};
 use seta_envs::InputError;
 use seta_envs::platformer::{self, Reader};
 use seta_indicators::Difficulty;
@@ -168,7 +168,7 @@ impl Ranking {
             places: played.iter().map(|path| places[path]).collect(),
             cached: steps.iter().filter(|steps| steps.is_none()).count(),
             study: Study {
-                subject: Subject::Levels,
+                subject: crate::subjects::levels(),
                 seed: settings.seed,
                 settings: described(reader, settings).to_string(),
                 versions: versions

@@ -83,7 +83,7 @@ pub fn study(examined: &[Examined], settings: &Settings, device: &Device) -> Stu
         "observation_scale": scales.collect::<BTreeMap<_, _>>(),
     });
     Study {
-        subject: seta_core::Subject::Environments,
+        subject: crate::subjects::environments(),
         seed: settings.seed,
         settings: described.to_string(),
         versions: [("seta".into(), env!("CARGO_PKG_VERSION").into())].into(),

@@ -1,7 +1,7 @@
 //! A file of finished cells of a sweep.
 
 use super::table::{Fault, Reader, Writer};
-use super::{StoreError, add_records, read_as, read_records, write_as};
+use super::{StoreError, add_group, add_records, read_as, read_records, write_as};
 use hdf5_pure::File;
 use seta_core::Record;
 use std::path::Path;
@@ -32,15 +32,15 @@ impl Cells {
     /// Gives the size of the file.
     pub fn write(&self, path: &Path) -> Result<usize, StoreError> {
         write_as(path, FORMAT, |file| {
-            let mut group = file.create_group("cells");
-            let mut table = Writer::new(&mut group, &self.heads);
-            table.texts("key", |head| &head.key);
-            table.texts("failure", |head| &head.failure);
-            table.texts("device", |head| &head.device);
-            table.texts("settings", |head| &head.settings);
-            table.numbers("steps", |head| head.steps);
-            table.numbers("records", |head| head.records);
-            file.add_group(group.finish());
+            add_group(file, "cells", |group| {
+                let mut table = Writer::new(group, &self.heads);
+                table.texts("key", |head| &head.key);
+                table.texts("failure", |head| &head.failure);
+                table.texts("device", |head| &head.device);
+                table.texts("settings", |head| &head.settings);
+                table.numbers("steps", |head| head.steps);
+                table.numbers("records", |head| head.records);
+            });
             add_records(file, &self.records)
         })
     }

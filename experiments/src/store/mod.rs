@@ -14,11 +14,11 @@ pub use cells::{Cells, Head};
 pub use folder::RunFolder;
 pub use swept::{read_sweep, write_sweep};
 
-use hdf5_pure::{AttrValue, File, FileBuilder};
-use seta_core::{Record, Study, Subject};
+use hdf5_pure::{AttrValue, File, FileBuilder, GroupBuilder};
+use seta_core::{Record, Study};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use table::{Attributes, Fault, named, text};
+use table::{Attributes, Fault, text};
 
 /// The `format` attribute, which tells a study from any other HDF5 file. All of Seta's formats
 /// share the version.
@@ -111,7 +111,8 @@ impl StoreError {
 }
 
 fn encode(file: &mut FileBuilder, study: &Study) -> Result<(), Fault> {
-    file.set_attr("subject", text(study.subject.name()));
+    file.set_attr("subject", text(&study.subject.plural));
+    file.set_attr("report", text(&serde_json::to_string(&study.subject)?));
     file.set_attr("seed", AttrValue::U64(study.seed));
     file.set_attr("settings", text(&study.settings));
     file.set_attr("versions", text(&serde_json::to_string(&study.versions)?));
@@ -122,14 +123,19 @@ fn encode(file: &mut FileBuilder, study: &Study) -> Result<(), Fault> {
 }
 
 fn add_records(file: &mut FileBuilder, records: &[Record]) -> Result<(), Fault> {
-    let mut group = file.create_group("records");
-    records::write(&mut group, records)?;
-    file.add_group(group.finish());
+    add_group(file, "records", |group| records::write(group, records))?;
+    add_group(file, "readings", |group| readings::write(group, records))
+}
 
-    let mut group = file.create_group("readings");
-    readings::write(&mut group, records)?;
+fn add_group<T>(
+    file: &mut FileBuilder,
+    name: &str,
+    fill: impl FnOnce(&mut GroupBuilder) -> T,
+) -> T {
+    let mut group = file.create_group(name);
+    let filled = fill(&mut group);
     file.add_group(group.finish());
-    Ok(())
+    filled
 }
 
 fn read_records(file: &File) -> Result<Vec<Record>, Fault> {
@@ -139,8 +145,13 @@ fn read_records(file: &File) -> Result<Vec<Record>, Fault> {
 }
 
 fn decode(file: &File, root: &Attributes) -> Result<Study, Fault> {
+    // One of Seta's own subjects may be given by its name alone.
+    let subject = match root.text("report") {
+        Ok(declared) => serde_json::from_str(&declared)?,
+        Err(fault) => crate::subjects::named(&root.text("subject")?).ok_or(fault)?,
+    };
     Ok(Study {
-        subject: named(&Subject::ALL, Subject::name, &root.text("subject")?)?,
+        subject,
         seed: root.number("seed")?,
         settings: root.text("settings")?,
         versions: serde_json::from_str(&root.text("versions")?)?,

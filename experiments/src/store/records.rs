@@ -21,9 +21,9 @@ pub fn write(group: &mut GroupBuilder, records: &[Record]) -> Result<(), Fault> 
     table.texts("sha256", |record| &record.sha256);
     table.texts("status", |record| record.status.name());
     table.numbers("rank", |record| record.rank.map_or(ABSENT, i64::from));
-    write_pairs(&mut table, TIES, |record| record.ties);
-    write_pairs(&mut table, FURTHEST, |record| record.furthest);
-    write_pairs(&mut table, SIZE, size);
+    table.pairs(TIES, ABSENT, |record| record.ties);
+    table.pairs(FURTHEST, ABSENT, |record| record.furthest);
+    table.pairs(SIZE, ABSENT, size);
     table.lists("notes", |record| &record.notes, write_notes);
     table.lists("looks", looks, write_looks);
     let length = |record: &Record| cells(record).len();
@@ -37,10 +37,10 @@ pub fn read(group: Group) -> Result<Vec<Record>, Fault> {
     let mut name = table.texts("name")?;
     let mut sha256 = table.texts("sha256")?;
     let status = table.texts("status")?;
-    let rank = read_optional(&table, "rank")?;
-    let ties = read_pairs(&table, TIES)?;
-    let furthest = read_pairs(&table, FURTHEST)?;
-    let size = read_pairs(&table, SIZE)?;
+    let rank = table.numbers("rank")?;
+    let ties = table.pairs(TIES, present)?;
+    let furthest = table.pairs(FURTHEST, present)?;
+    let size = table.pairs(SIZE, present)?;
     let frame = table.texts("frame")?;
     let mut notes = table.lists("notes", |table| table.texts("text"))?;
     let mut looks = table.lists("looks", read_looks)?;
@@ -53,7 +53,7 @@ pub fn read(group: Group) -> Result<Vec<Record>, Fault> {
             sha256: take(&mut sha256[row]),
             status: named(&Status::ALL, Status::name, &status[row])?,
             notes: take(&mut notes[row]),
-            rank: rank[row],
+            rank: present(rank[row]),
             ties: ties[row],
             furthest: furthest[row],
             picture: size[row].map(|[width, height]| Picture {
@@ -120,26 +120,6 @@ fn read_looks(table: &Reader) -> Result<Vec<Look>, Fault> {
     (0..table.rows).map(look).collect()
 }
 
-fn write_pairs(
-    table: &mut Writer<Record>,
-    names: [&str; 2],
-    field: impl Fn(&Record) -> Option<[u32; 2]>,
-) {
-    for (index, name) in names.into_iter().enumerate() {
-        table.numbers(name, |record| {
-            field(record).map_or(ABSENT, |pair| pair[index].into())
-        });
-    }
-}
-
-fn read_pairs(table: &Reader, names: [&str; 2]) -> Result<Vec<Option<[u32; 2]>>, Fault> {
-    let firsts = read_optional(table, names[0])?;
-    let seconds = read_optional(table, names[1])?;
-    let pairs = firsts.into_iter().zip(seconds);
-    Ok(pairs.map(|(one, other)| Some([one?, other?])).collect())
-}
-
-fn read_optional(table: &Reader, name: &str) -> Result<Vec<Option<u32>>, Fault> {
-    let numbers = table.numbers::<i64>(name)?.into_iter();
-    Ok(numbers.map(|number| number.try_into().ok()).collect())
+fn present(number: i64) -> Option<u32> {
+    number.try_into().ok()
 }

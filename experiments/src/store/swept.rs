@@ -2,31 +2,30 @@
 
 use super::table::{Attributes, Fault, Reader, Writer, link_name, text};
 use super::values::{read_estimates, write_estimates};
-use super::{StoreError, read_as, write_as};
+use super::{StoreError, add_group, read_as, write_as};
 use hdf5_pure::{AttrValue, File, Group, GroupBuilder};
+use seta_core::bootstrap::Mean;
 use seta_core::swept::{Aggregate, Choice, Figures, Outcome, Point, Setting, Swept};
 use std::mem::take;
 use std::path::Path;
 
 const FORMAT: &str = "seta sweep";
+const ENDS: [&str; 2] = ["low", "high"];
+const STRATIFIED_ENDS: [&str; 2] = ["stratified.low", "stratified.high"];
 
 pub fn write_sweep(swept: &Swept, path: &Path) -> Result<(), StoreError> {
     let written = write_as(path, FORMAT, |file| {
         file.set_attr("name", text(&swept.name));
         file.set_attr("source", text(&swept.source));
         file.set_attr("version", text(&swept.version));
-        let mut add = |name: &str, fill: &dyn Fn(&mut GroupBuilder)| {
-            let mut group = file.create_group(name);
-            fill(&mut group);
-            file.add_group(group.finish());
-        };
-        add("settings", &|group| {
+        file.set_attr("ranked_by", text(&serde_json::to_string(&swept.ranked_by)?));
+        add_group(file, "settings", |group| {
             let mut table = Writer::new(group, &swept.settings);
             table.texts("name", |setting| &setting.name);
             table.numbers("numeric", |setting| u8::from(setting.numeric));
             table.lists("values", |s| &s.values, |t| t.texts("text", |value| value));
         });
-        add("cells", &|group| {
+        add_group(file, "cells", |group| {
             let mut table = Writer::new(group, &swept.rows);
             table.texts("cell", |row| &row.cell);
             table.texts("status", |row| &row.status);
@@ -35,11 +34,13 @@ pub fn write_sweep(swept: &Swept, path: &Path) -> Result<(), StoreError> {
             table.numbers("steps", |row| row.steps);
             write_choices(&mut table, swept, |row| &row.choice);
         });
-        add("readings", &|group| write_figures(group, &swept.figures));
-        add("summary", &|group| {
+        add_group(file, "readings", |group| {
+            write_figures(group, &swept.figures)
+        });
+        add_group(file, "summary", |group| {
             write_aggregates(group, swept, &swept.summary)
         });
-        add("effects", &|group| {
+        add_group(file, "effects", |group| {
             write_aggregates(group, swept, &swept.effects)
         });
         Ok(())
@@ -67,6 +68,7 @@ pub fn read_sweep(path: &Path) -> Result<Swept, StoreError> {
             name: root.text("name")?,
             source: root.text("source")?,
             version: root.text("version")?,
+            ranked_by: serde_json::from_str(&root.text("ranked_by")?)?,
             rows: (0..table.rows).map(row).collect(),
             summary: read_aggregates(file.group("summary")?, &settings, &figures)?,
             effects: read_aggregates(file.group("effects")?, &settings, &figures)?,
@@ -115,6 +117,9 @@ fn read_choices(table: &Reader, settings: &[Setting]) -> Result<Vec<Choice>, Fau
             }
             choice.push(value.try_into().ok());
         }
+    }
+    if choices.iter().any(|choice| choice[0].is_none()) {
+        return Err("a row belongs to no study".into());
     }
     Ok(choices)
 }
@@ -180,9 +185,9 @@ fn write_aggregates(group: &mut GroupBuilder, swept: &Swept, aggregates: &[Aggre
     table.numbers("cells", |row| row.cells);
     table.numbers("measured", |row| row.measured);
     table.numbers("bounded", |row| row.bounded);
-    table.numbers("iqm", |row| row.mean);
-    table.numbers("low", |row| row.interval.map_or(f64::NAN, |ends| ends[0]));
-    table.numbers("high", |row| row.interval.map_or(f64::NAN, |ends| ends[1]));
+    table.numbers("iqm", |row| row.mean.value);
+    table.pairs(ENDS, f64::NAN, |row| row.mean.interval);
+    table.pairs(STRATIFIED_ENDS, f64::NAN, |row| row.mean.stratified);
     write_choices(&mut table, swept, |row| &row.choice);
 }
 
@@ -195,7 +200,9 @@ fn read_aggregates(
     let (figure, cells) = (table.numbers::<u32>("reading")?, table.numbers("cells")?);
     let (measured, bounded) = (table.numbers("measured")?, table.numbers("bounded")?);
     let (mean, mut choices) = (table.numbers("iqm")?, read_choices(&table, settings)?);
-    let (low, high) = (table.numbers::<f64>("low")?, table.numbers("high")?);
+    let present = |end: f64| (!end.is_nan()).then_some(end);
+    let interval = table.pairs(ENDS, present)?;
+    let stratified = table.pairs(STRATIFIED_ENDS, present)?;
     if figure
         .iter()
         .any(|&figure| figure as usize >= figures.len())
@@ -208,8 +215,11 @@ fn read_aggregates(
         cells: cells[row],
         measured: measured[row],
         bounded: bounded[row],
-        mean: mean[row],
-        interval: (!low[row].is_nan()).then(|| [low[row], high[row]]),
+        mean: Mean {
+            value: mean[row],
+            interval: interval[row],
+            stratified: stratified[row],
+        },
     };
     Ok((0..table.rows).map(aggregate).collect())
 }

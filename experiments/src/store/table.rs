@@ -1,8 +1,9 @@
 //! Tables in HDF5. A table is a group of equally long columns. A list in each row is a subgroup
 //! with all the lists' rows end to end: those of row `i` are `offsets[i]..offsets[i + 1]`.
 
-use hdf5_pure::{AttrValue, DeflateLevel, Group, GroupBuilder, H5Element};
+use hdf5_pure::{AttrValue, Dataset, DeflateLevel, Group, GroupBuilder, H5Element, Layout};
 use std::collections::{BTreeMap, HashMap};
+use std::iter::zip;
 
 /// What went wrong, before the file's name is added.
 pub type Fault = Box<dyn std::error::Error>;
@@ -11,6 +12,8 @@ pub type Fault = Box<dyn std::error::Error>;
 const CHUNK: usize = 1 << 16;
 /// A shorter column is smaller without a chunk index.
 const SHORTEST_COMPRESSED: usize = 128;
+/// Deflate can shrink nothing by more.
+const BEST_COMPRESSION: u64 = 1032;
 
 /// Of variable length, since h5py gives a fixed-length attribute as bytes.
 pub fn text(value: &str) -> AttrValue {
@@ -59,6 +62,20 @@ impl<'a, R> Writer<'a, R> {
     pub fn numbers<T: H5Element>(&mut self, name: &str, field: impl Fn(&R) -> T) {
         let values: Vec<T> = self.rows.iter().map(|row| field(row)).collect();
         write_column(self.group, name, &values);
+    }
+
+    /// Two columns, which hold `absent` where a row has no pair.
+    pub fn pairs<T: H5Element + Copy, U: Into<T> + Copy>(
+        &mut self,
+        names: [&str; 2],
+        absent: T,
+        field: impl Fn(&R) -> Option<[U; 2]>,
+    ) {
+        for (index, name) in names.into_iter().enumerate() {
+            self.numbers(name, |row| {
+                field(row).map_or(absent, |pair| pair[index].into())
+            });
+        }
     }
 
     pub fn texts(&mut self, name: &str, field: impl Fn(&R) -> &str) {
@@ -136,15 +153,28 @@ impl Reader {
     pub fn open(group: Group, key: &str) -> Result<Self, Fault> {
         let shape = group.dataset(key)?.shape()?;
         let rows = shape.first().copied().unwrap_or(0) as usize;
+        column(&group, key, rows)?;
         Ok(Self { group, rows })
     }
 
     pub fn numbers<T: H5Element>(&self, name: &str) -> Result<Vec<T>, Fault> {
-        self.checked(name, self.group.dataset(name)?.read()?)
+        Ok(column(&self.group, name, self.rows)?.read()?)
+    }
+
+    /// `present` tells a value from the mark of an absent one.
+    pub fn pairs<T: H5Element, U>(
+        &self,
+        [first, second]: [&str; 2],
+        present: impl Fn(T) -> Option<U>,
+    ) -> Result<Vec<Option<[U; 2]>>, Fault> {
+        let pairs = zip(self.numbers(first)?, self.numbers(second)?);
+        Ok(pairs
+            .map(|(one, other)| Some([present(one)?, present(other)?]))
+            .collect())
     }
 
     pub fn texts(&self, name: &str) -> Result<Vec<String>, Fault> {
-        self.checked(name, self.group.dataset(name)?.read_string()?)
+        Ok(column(&self.group, name, self.rows)?.read_string()?)
     }
 
     /// One list for each row; `items` reads the items of them all.
@@ -154,8 +184,8 @@ impl Reader {
         items: impl FnOnce(&Self) -> Result<Vec<I>, Fault>,
     ) -> Result<Vec<Vec<I>>, Fault> {
         let group = self.group.group(name)?;
-        let offsets: Vec<u64> = group.dataset("offsets")?.read()?;
-        if offsets.len() != self.rows + 1 || offsets[0] != 0 || !offsets.is_sorted() {
+        let offsets: Vec<u64> = column(&group, "offsets", self.rows.saturating_add(1))?.read()?;
+        if offsets[0] != 0 || !offsets.is_sorted() {
             return Err(format!("the offsets of `{name}` do not fit its table").into());
         }
         let rows = offsets[self.rows] as usize;
@@ -167,17 +197,36 @@ impl Reader {
 
     pub fn dictionaries(&self, name: &str) -> Result<Vec<BTreeMap<String, f64>>, Fault> {
         let lists = self.lists(name, |table| {
-            Ok(std::iter::zip(table.texts("name")?, table.numbers("value")?).collect())
+            Ok(zip(table.texts("name")?, table.numbers("value")?).collect())
         })?;
         Ok(lists.into_iter().map(BTreeMap::from_iter).collect())
     }
+}
 
-    fn checked<T>(&self, name: &str, values: Vec<T>) -> Result<Vec<T>, Fault> {
-        if values.len() != self.rows {
-            return Err(format!("`{name}` has {} rows, not {}", values.len(), self.rows).into());
+/// It has so many rows, and the file holds them. HDF5 lets a few bytes claim any length, and fills
+/// in the rest.
+fn column(group: &Group, name: &str, rows: usize) -> Result<Dataset, Fault> {
+    let dataset = group.dataset(name)?;
+    let held = match dataset.layout()? {
+        Layout::Compact { size }
+        | Layout::Contiguous {
+            address: Some(_),
+            size,
+        } => size,
+        Layout::Chunked { .. } => {
+            let chunks = dataset.chunks()?;
+            let sizes = chunks.iter().map(|chunk| chunk.storage_size);
+            sizes
+                .fold(0, u64::saturating_add)
+                .saturating_mul(BEST_COMPRESSION)
         }
-        Ok(values)
+        _ => 0,
+    };
+    let needed = dataset.element_size()?.saturating_mul(rows as u64);
+    if dataset.shape()? != [rows as u64] || needed > held {
+        return Err(format!("`{name}` does not hold {rows} rows").into());
     }
+    Ok(dataset)
 }
 
 pub struct Attributes(HashMap<String, AttrValue>);

@@ -3,7 +3,7 @@
 use super::{Fault, Plan, Warn};
 use crate::store::{Cells, StoreError};
 use rayon::prelude::*;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -26,6 +26,8 @@ pub struct State {
     /// With the reason.
     pub failed: Vec<(usize, String)>,
     pub missing: Vec<usize>,
+    /// Those of the failed that ran twice, and failed for the same reason.
+    pub hopeless: HashSet<usize>,
 }
 
 impl Folder {
@@ -139,6 +141,7 @@ impl Folder {
 
     pub fn state(&self, plan: &Plan, warn: Warn) -> Result<State, Fault> {
         let mut failures: HashMap<_, _> = plan.cells().map(|cell| (plan.key(cell), None)).collect();
+        let mut repeated = HashSet::new();
         for files in self.files()?.chunks(64) {
             let read = files
                 .par_iter()
@@ -154,6 +157,10 @@ impl Folder {
                         .as_ref()
                         .is_none_or(|failure: &String| !failure.is_empty())
                 {
+                    match known.as_ref() == Some(&head.failure) {
+                        true => repeated.insert(head.key),
+                        false => repeated.remove(&head.key),
+                    };
                     *known = Some(head.failure);
                 }
             }
@@ -165,16 +172,21 @@ impl Folder {
                 Some(reason) => state.failed.push((cell, reason.to_owned())),
                 None => state.missing.push(cell),
             }
+            state
+                .hopeless
+                .extend(repeated.contains(plan.key(cell)).then_some(cell));
         }
         Ok(state)
     }
 }
 
 impl State {
-    /// What a run would do. A failure may have been the machine's, so it is tried again.
+    /// What a run would do. A failure may have been the machine's, so it is tried again,
+    /// unless it is hopeless.
     pub fn wanted(&self, plan: &Plan) -> Vec<usize> {
         let failed = self.failed.iter().map(|(cell, _)| *cell);
-        let again = failed.filter(|&cell| plan.fault(cell).is_none());
+        let again =
+            failed.filter(|&cell| plan.fault(cell).is_none() && !self.hopeless.contains(&cell));
         self.missing.iter().copied().chain(again).collect()
     }
 }

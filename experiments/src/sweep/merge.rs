@@ -1,29 +1,17 @@
 //! Joining the stored cells of a plan. Nothing in the result depends on which file holds a cell, or
 //! on what else is stored.
 
-use super::file::Kind;
-use super::plan::{SCENARIO, SEED};
-use super::{Fault, Folder, Plan, Warn, summary};
+use super::table::Table;
+use super::{Detail, Fault, Folder, Plan, Warn, details, kinds, summary};
 use crate::store::{Cells, Head};
-use crate::{rank, robustness};
 use indexmap::{IndexMap, IndexSet};
-use serde_json::Value as Json;
-use seta_core::swept::{Choice, Figures, Outcome, Point, Setting, Swept};
-use seta_core::{Estimate, Reading, Record, Study, Subject, Value};
-use seta_indicators::intrusion::Vulnerability;
+use seta_core::swept::{Figures, Outcome, Point, Swept};
+use seta_core::{Estimate, Reading, Record, Value};
 use std::collections::HashMap;
 
 pub struct Merged {
     pub swept: Swept,
     pub details: Vec<Detail>,
-}
-
-/// A ranking of a study with `details`.
-pub struct Detail {
-    /// The study's name, and what its cells have in common.
-    pub name: String,
-    pub choice: Choice,
-    pub study: Study,
 }
 
 /// A stored cell, in little memory.
@@ -86,13 +74,22 @@ pub fn merge(plan: &Plan, folder: &Folder, warn: Warn) -> Result<Merged, Fault> 
             table.add(cell, Some(&record.name), row);
         }
     }
-    let details = details(plan, &found, &mut table)?;
+    let whole = |cell| {
+        let own = found[plan.key(cell)]
+            .as_ref()
+            .filter(|own| !own.whole.is_empty())?;
+        Some((cell, table.choice(cell, None), &own.head, &own.whole[..]))
+    };
+    let details = details::of(plan, plan.cells().filter_map(whole))?;
     drop(found);
 
     let mut swept = Swept {
         name: plan.name.clone(),
         source: plan.source.clone(),
         version: env!("CARGO_PKG_VERSION").to_owned(),
+        ranked_by: (0..plan.studies.len())
+            .map(|study| ranked_by(plan, study))
+            .collect(),
         figures: named(figures, &headings),
         settings: table.settings(),
         rows: table.rows,
@@ -100,6 +97,13 @@ pub fn merge(plan: &Plan, folder: &Folder, warn: Warn) -> Result<Merged, Fault> 
     };
     (swept.summary, swept.effects) = summary::of(&swept);
     Ok(Merged { swept, details })
+}
+
+/// That of a study's first cell which has one.
+fn ranked_by(plan: &Plan, study: usize) -> String {
+    let mut cells = plan.cells().filter(|&cell| plan.cells[cell].study == study);
+    let name = |cell| kinds::ranked_by(plan.studies[study].kind, &plan.settings(cell).ok()?).ok();
+    cells.find_map(name).unwrap_or_default()
 }
 
 type ByKey<'a> = HashMap<&'a str, Option<Found>>;
@@ -208,140 +212,4 @@ fn named(figures: IndexMap<u32, Vec<Point>>, headings: &Headings) -> Vec<Figures
     all.iter_mut()
         .for_each(|figures| figures.points.sort_by_key(|point| point.row));
     all
-}
-
-/// The rows, with a column for the study, the scenario, the patrol, whatever else varies within a
-/// study, and the seed.
-struct Table<'a> {
-    plan: &'a Plan,
-    /// The plan's columns that are shown, but for the patrol's.
-    shown: Vec<usize>,
-    patrols: Option<IndexSet<String>>,
-    rows: Vec<Outcome>,
-}
-
-impl<'a> Table<'a> {
-    fn new(plan: &'a Plan) -> Self {
-        let varies = |&column: &usize| {
-            let mut pairs = plan.cells.array_windows();
-            pairs.any(|[a, b]| a.study == b.study && a.choice[column] != b.choice[column])
-        };
-        let patrol = plan.columns.get_index_of(Swept::PATROL);
-        let others = (SEED + 1..plan.columns.len()).filter(|&column| Some(column) != patrol);
-        let has_patrols =
-            patrol.is_some() || plan.studies.iter().any(|study| study.kind == Kind::Patrol);
-        Self {
-            plan,
-            shown: [SCENARIO]
-                .into_iter()
-                .chain(others.filter(varies))
-                .chain([SEED])
-                .collect(),
-            patrols: has_patrols.then(IndexSet::new),
-            rows: Vec::new(),
-        }
-    }
-
-    fn choice(&mut self, cell: usize, record: Option<&str>) -> Choice {
-        let (plan, own) = (self.plan, &self.plan.cells[cell]);
-        let shown = self.shown.iter().map(|&column| own.choice[column]);
-        let mut choice: Vec<_> = [Some(own.study as u32)].into_iter().chain(shown).collect();
-        if let Some(patrols) = &mut self.patrols {
-            let given = plan.chosen(cell).find(|(name, _)| *name == Swept::PATROL);
-            let name = record.filter(|_| plan.studies[own.study].kind == Kind::Patrol);
-            let name = name.or(given.and_then(|(_, name)| name.as_str()));
-            choice.insert(
-                2,
-                name.map(|name| patrols.insert_full(name.to_owned()).0 as u32),
-            );
-        }
-        choice
-    }
-
-    fn add(&mut self, cell: usize, record: Option<&str>, row: Outcome) {
-        let choice = self.choice(cell, record);
-        self.rows.push(Outcome { choice, ..row });
-    }
-
-    fn settings(&self) -> Vec<Setting> {
-        let texts = |name: &str, values: Vec<String>| Setting {
-            name: name.to_owned(),
-            values,
-            numeric: false,
-        };
-        let text = |value: &Json| value.as_str().map_or(value.to_string(), str::to_owned);
-        let shown = self
-            .shown
-            .iter()
-            .filter_map(|&column| self.plan.columns.get_index(column));
-        let shown = shown.map(|(name, values)| Setting {
-            numeric: values.iter().all(Json::is_number),
-            ..texts(name, values.iter().map(text).collect())
-        });
-        let studies = self.plan.studies.iter().map(|study| study.name.clone());
-        let mut settings: Vec<_> = [texts(Swept::STUDY, studies.collect())]
-            .into_iter()
-            .chain(shown)
-            .collect();
-        if let Some(patrols) = &self.patrols {
-            settings.insert(2, texts(Swept::PATROL, patrols.iter().cloned().collect()));
-        }
-        settings
-    }
-}
-
-/// A comparison for each cell of patrols, and else a ranking of the cells that differ only in their
-/// scenario.
-fn details(plan: &Plan, found: &ByKey, table: &mut Table) -> Result<Vec<Detail>, Fault> {
-    let mut studies = IndexMap::<Choice, Detail>::new();
-    for cell in plan.cells() {
-        let of = &plan.studies[plan.cells[cell].study];
-        let own = found[plan.key(cell)].as_ref();
-        let Some(own) = own.filter(|own| !own.whole.is_empty()) else {
-            continue;
-        };
-        let (settings, mut choice) = (plan.settings(cell)?, table.choice(cell, None));
-        let by = |usual| robustness::Settings::reading(settings.by.as_deref().unwrap_or(usual));
-        let (subject, ranked_by) = match of.kind {
-            Kind::Rank => (Subject::Levels, by("difficulty")?),
-            Kind::Robustness => (Subject::Environments, by("all")?),
-            Kind::Patrol => (Subject::Patrols, Vulnerability::NAME.to_owned()),
-            Kind::Analyse => (Subject::Scenarios, String::new()),
-            Kind::Train => continue,
-        };
-        choice[1].take_if(|_| subject != Subject::Patrols);
-        let study = Study {
-            subject,
-            seed: settings.seed,
-            settings: Some(own.head.settings.clone())
-                .filter(|text| !text.is_empty())
-                .unwrap_or("{}".into()),
-            versions: [("seta".into(), env!("CARGO_PKG_VERSION").into())].into(),
-            device: own.head.device.clone(),
-            ranked_by,
-            ..Study::default()
-        };
-        let name = of.name.clone();
-        let study = &mut studies
-            .entry(choice.clone())
-            .or_insert(Detail {
-                name,
-                choice,
-                study,
-            })
-            .study;
-        study.steps += own.head.steps;
-        study.records.extend(own.whole.iter().map(|record| Record {
-            path: settings.scenario.clone(),
-            ..record.clone()
-        }));
-    }
-    for Detail { study, .. } in studies
-        .values_mut()
-        .filter(|own| own.study.subject != Subject::Patrols)
-    {
-        rank::name(&mut study.records);
-        rank::order(&mut study.records, &study.ranked_by);
-    }
-    Ok(studies.into_values().collect())
 }

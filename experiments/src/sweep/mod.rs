@@ -5,6 +5,7 @@
 //! of any other process.
 
 mod axes;
+mod details;
 mod file;
 mod folder;
 mod inputs;
@@ -17,10 +18,12 @@ mod settings;
 mod shelf;
 pub mod slurm;
 mod summary;
+mod table;
 
+pub use details::Detail;
 pub use file::SweepFile;
 pub use folder::{Folder, State};
-pub use merge::{Detail, Merged, merge};
+pub use merge::{Merged, merge};
 pub use plan::{Plan, Shard};
 pub use run::{Ran, run};
 

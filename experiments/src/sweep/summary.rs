@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
-use seta_core::Estimate;
-use seta_core::bootstrap::interquartile_mean;
-use seta_core::swept::{Aggregate, Choice, Figures, Swept};
+use seta_core::bootstrap::{Mean, interquartile_mean};
+use seta_core::swept::{Aggregate, Choice, Swept};
+use seta_core::{Estimate, Scalar};
 use std::collections::HashSet;
 
 /// Strata, by their places, under what they have in common.
@@ -65,61 +65,69 @@ pub(super) fn of(swept: &Swept) -> (Vec<Aggregate>, Vec<Aggregate>) {
     effects.sort_by_key(|choice, _| (choice[0], choice[1..].iter().position(Option::is_some)));
     let strata: Vec<_> = strata.into_values().collect();
     [summary, effects]
-        .map(|groups| aggregates(swept, &strata, groups))
+        .map(|groups| aggregates(swept, seed, &strata, groups))
         .into()
 }
 
-fn aggregates(swept: &Swept, strata: &[Vec<usize>], groups: Groups) -> Vec<Aggregate> {
-    let groups: Vec<_> = groups.into_iter().collect();
+/// `seed` is the place of that setting.
+fn aggregates(swept: &Swept, seed: usize, strata: &[Vec<usize>], groups: Groups) -> Vec<Aggregate> {
     let scalars: Vec<_> = (0..)
         .zip(&swept.figures)
         .filter(|(_, own)| !own.is_curve)
         .collect();
-    let aggregate = |(choice, own): &(Choice, Vec<usize>), (figure, figures): (u32, &Figures)| {
-        let estimate = |&row: &usize| figures.of_row(row as u32);
-        let estimates = |&stratum: &usize| {
-            strata[stratum]
-                .iter()
-                .filter_map(estimate)
-                .collect::<Vec<_>>()
-        };
-        let estimates: Vec<_> = own.iter().map(estimates).collect();
-        let (all, values) = (
-            estimates.concat(),
-            estimates
-                .iter()
-                .map(|own| own.iter().map(|e| e.least()).collect()),
-        );
-        let (mean, interval) = match all[..] {
-            [] => return None,
-            // One cell has no seeds to resample, but an interval of its own.
-            [only] => (only.least(), Some([only.low, only.high])),
-            _ => interquartile_mean(&values.collect::<Vec<_>>()),
-        };
+    let aggregate = |index: usize| {
+        let (choice, own) = groups.get_index(index / scalars.len())?;
+        let (figure, figures) = scalars[index % scalars.len()];
+        let seeded =
+            |&row: &usize| Some((swept.rows[row].choice[seed]?, figures.of_row(row as u32)?));
+        let rows = own.iter().map(|&stratum| &strata[stratum]);
+        let estimates: Vec<Vec<_>> = rows
+            .clone()
+            .map(|rows| rows.iter().filter_map(seeded).collect())
+            .collect();
+        let all = estimates.iter().flatten().map(|(_, estimate)| estimate);
         let is_bound =
             |estimate: &&Estimate| estimate.value.is_none() || estimate.high.is_infinite();
         Some(Aggregate {
             choice: choice.clone(),
             figure,
-            cells: own
-                .iter()
-                .map(|&stratum| strata[stratum].len() as u32)
-                .sum(),
-            measured: all.len() as u32,
-            bounded: all.iter().filter(is_bound).count() as u32,
-            mean,
-            interval,
+            cells: rows.map(|rows| rows.len() as u32).sum(),
+            measured: all.clone().count() as u32,
+            bounded: all.filter(is_bound).count() as u32,
+            mean: mean(&estimates, &figures.unit)?,
         })
     };
-    let each = |index: usize| {
-        aggregate(
-            &groups[index / scalars.len()],
-            scalars[index % scalars.len()],
-        )
+    let indices = (0..groups.len() * scalars.len()).into_par_iter();
+    indices.with_max_len(16).filter_map(aggregate).collect()
+}
+
+/// Each estimate of a stratum comes with its seed.
+fn mean(strata: &[Vec<(u32, Estimate)>], unit: &str) -> Option<Mean> {
+    let all = strata.concat();
+    // One cell has no seeds to resample, but an interval of its own.
+    if let [(_, only)] = all[..] {
+        return Some(Mean {
+            value: only.least(),
+            interval: Some([only.low, only.high]),
+            stratified: None,
+        });
+    }
+    let least = |stratum: &Vec<(u32, Estimate)>| {
+        stratum
+            .iter()
+            .map(|(seed, own)| (*seed, own.least()))
+            .collect()
     };
-    (0..groups.len() * scalars.len())
-        .into_par_iter()
-        .with_max_len(16)
-        .filter_map(each)
-        .collect()
+    let strata: Vec<_> = strata.iter().map(least).collect();
+    let mut mean = (!all.is_empty()).then(|| interquartile_mean(&strata))?;
+    // That of a few seeds can reach beyond all that a reading can be.
+    if let Some([low, high]) = &mut mean.interval {
+        if all.iter().all(|(_, own)| own.low >= 0.0) {
+            *low = low.max(0.0);
+        }
+        if unit == Scalar::SHARE {
+            *high = high.min(1.0);
+        }
+    }
+    Some(mean)
 }

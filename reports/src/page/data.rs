@@ -1,9 +1,8 @@
 //! The data that the page's scripts draw from.
 
 use super::{plan, scene};
-use crate::colours;
 use crate::format::{self, printable};
-use crate::readings;
+use crate::{colours, readings, site};
 use serde_json::{Value as Json, json};
 use seta_core::{
     Curve, Estimate, Look, Picture, Reading, Record, Scalar, Study, Subject, Timeline, Value,
@@ -15,7 +14,7 @@ pub fn of(study: &Study) -> Json {
     let names: Vec<&str> = scalars.iter().map(|(reading, _)| &*reading.name).collect();
     let mut shared = Shared::default();
     let records = study.records.iter();
-    let records = records.map(|one| record(one, study.subject, &names, &mut shared));
+    let records = records.map(|one| record(one, &study.subject, &names, &mut shared));
     let records: Json = records.collect();
     let mut palettes = Vec::new();
     let pictures = shared
@@ -26,7 +25,12 @@ pub fn of(study: &Study) -> Json {
     let palette = |looks: &&[Look]| looks.iter().map(scene::look).collect::<Json>();
     let heading = |(label, meaning): &(&str, &str)| json!({ "label": label, "meaning": meaning });
     let mut data = json!({
-        "subject": study.subject.name(),
+        "layout": {
+            "noun": printable(&format::capitalised(&study.subject.noun)),
+            "unranked": !study.subject.is_ranked(),
+            "status": format::status_heading(study),
+            "worst": readings::has_places(study).then_some(format::WORST_PLACE),
+        },
         "steps": {
             "cell": scene::STEPS_PER_CELL,
             "second": scene::STEPS_PER_SECOND,
@@ -40,7 +44,7 @@ pub fn of(study: &Study) -> Json {
     });
     data["pictures"] = pictures;
     data["records"] = records;
-    if matches!(study.subject, Subject::Patrols | Subject::Preview) {
+    if site::is_on_map(study) {
         add_site(&mut data, study);
     }
     data
@@ -79,14 +83,14 @@ fn column(study: &Study, reading: &Reading) -> Json {
         "label": reading.label,
         "family": format::family(reading),
         "meaning": reading.meaning,
-        "ranks": reading.name == study.ranked_by,
+        "ranks": readings::ranks(study, reading),
         "extent": readings::extent(scalars.map(|scalar| &scalar.estimate)),
     })
 }
 
 fn record<'a>(
     record: &'a Record,
-    subject: Subject,
+    subject: &Subject,
     scalars: &[&str],
     shared: &mut Shared<'a>,
 ) -> Json {
@@ -101,7 +105,7 @@ fn record<'a>(
     let mut packed = json!({
         "name": printable(&record.name),
         "path": printable(&record.path),
-        "status": format::status(subject, record.status),
+        "status": printable(subject.status(record.status)),
         "rank": record.rank,
         "ties": record.ties,
         "rankText": format::rank(record),

@@ -1,37 +1,50 @@
-//! What a study of patrols found, in a few sentences.
+//! What a study found, in a few sentences.
 
-use crate::format::{self, printable};
-use crate::readings;
+use crate::{format, readings};
 use seta_core::{Record, Status, Study, Subject};
 
 /// The finding, and what backs it.
 pub fn of(study: &Study) -> [String; 2] {
-    if study.subject == Subject::Preview {
-        let advice = "Check the routes and what they cover. Click the map for coordinates.";
-        return ["A preview: no intruder has tested this site.", advice].map(str::to_owned);
+    let Subject {
+        noun,
+        plural,
+        first,
+        ..
+    } = &study.subject;
+    let count = study.records.len();
+    let records = format!("{count} {}", if count == 1 { noun } else { plural });
+    if !study.subject.is_ranked() {
+        return study
+            .subject
+            .lead
+            .clone()
+            .map(|words| words.replace("{records}", &records));
     }
     let Some(best) = study.records.first().filter(|record| record.rank.is_some()) else {
-        return ["No patrol could be ranked.".into(), String::new()];
+        return [format!("No {noun} could be ranked."), String::new()];
     };
+    let Some([alone, among]) = study.subject.verdicts.get(best.status.name()) else {
+        let ranked = study
+            .records
+            .iter()
+            .filter_map(|record| record.rank)
+            .count();
+        let key = "Bars are 95% intervals; = marks a tie, where they overlap.";
+        return [
+            format!("{ranked} of {records} ranked, {first} first."),
+            key.to_owned(),
+        ];
+    };
+    let verb = if best.ties.is_some() {
+        "ties for"
+    } else {
+        "is"
+    };
+    let finding = if count == 1 { alone } else { among };
+    let finding = finding.replace("{standing}", &format!("{verb} the {first} of {records}"));
     let backing = [figures(study, best), rivals(study, best), tally(study)];
     let backing: Vec<String> = backing.into_iter().flatten().collect();
-    [finding(study, best), backing.join(" ")]
-}
-
-fn finding(study: &Study, best: &Record) -> String {
-    let name = quoted(best);
-    let count = study.records.len();
-    let standing = match best.ties {
-        None => format!("is the best of {count} patrols"),
-        Some(_) => format!("ties for the best of {count} patrols"),
-    };
-    match (best.status, count) {
-        (Status::Closed, 1) => format!("{name} is closed: no route gets past it unseen."),
-        (Status::Closed, _) => format!("{name} {standing}: no route gets past it unseen."),
-        (Status::Open, 1) => format!("{name} leaks: an intruder can get past it unseen."),
-        (Status::Open, _) => format!("{name} {standing}, but it leaks."),
-        _ => format!("{name} is undecided: no intruder was found, but that proves nothing."),
-    }
+    [format!("{} {finding}", quoted(best)), backing.join(" ")]
 }
 
 /// The scalar that ranks, and the next, which breaks ties.
@@ -45,7 +58,7 @@ fn figures(study: &Study, best: &Record) -> Option<String> {
         ))
     });
     let clauses = clauses.collect::<Vec<_>>().join(", and its ");
-    (!clauses.is_empty()).then(|| printable(&format!("Its {clauses}.")))
+    (!clauses.is_empty()).then(|| format!("Its {clauses}."))
 }
 
 fn rivals(study: &Study, best: &Record) -> Option<String> {
@@ -66,5 +79,5 @@ fn tally(study: &Study) -> Option<String> {
 }
 
 fn quoted(record: &Record) -> String {
-    format!("“{}”", printable(&record.name))
+    format!("“{}”", record.name)
 }

@@ -6,20 +6,17 @@ mod packing;
 mod plan;
 mod scene;
 
-use crate::format::{self, printable};
-use crate::{Drawn, json};
+use crate::{Drawn, json, printable, site};
 use minijinja::{Environment, Value, context};
-use seta_core::{Study, Subject};
+use seta_core::Study;
 
 /// The parts of a page. Its scripts share one scope, and the last starts it.
 struct Assets {
-    template: &'static str,
     styles: &'static [&'static str],
     scripts: &'static [&'static str],
 }
 
 const COMMON: Assets = Assets {
-    template: include_str!("assets/report.html"),
     styles: &[
         include_str!("assets/page.css"),
         include_str!("assets/ranking.css"),
@@ -38,7 +35,6 @@ const COMMON: Assets = Assets {
 };
 
 const LEVELS: Assets = Assets {
-    template: include_str!("assets/levels/page.html"),
     styles: &[include_str!("assets/levels/level.css")],
     scripts: &[
         include_str!("assets/levels/map.js"),
@@ -49,7 +45,6 @@ const LEVELS: Assets = Assets {
 };
 
 const SITE: Assets = Assets {
-    template: include_str!("assets/site/page.html"),
     styles: &[include_str!("assets/site/site.css")],
     scripts: &[
         include_str!("assets/site/tracks.js"),
@@ -67,22 +62,16 @@ const SITE: Assets = Assets {
 };
 
 pub fn render(study: &Study) -> Drawn {
-    let (own, headline) = match study.subject {
-        Subject::Levels | Subject::Environments | Subject::Scenarios => (LEVELS, Vec::new()),
-        Subject::Patrols | Subject::Preview => (SITE, headline::of(study).into()),
-    };
+    let is_on_map = site::is_on_map(study);
+    let own = if is_on_map { SITE } else { LEVELS };
     // Without a `<`, no text can end the script element or open a comment in it.
     let data = data::of(study).to_string().replace('<', "\\u003c");
     let versions = study.versions.iter();
     let versions = versions.map(|(name, version)| printable(&format!("{name} {version}")));
-    let first = study.records.first();
     let context = context! {
-        subject => study.subject.name(),
-        noun => format::noun(study.subject),
-        records => study.records.len(),
-        ranked => study.records.iter().filter_map(|record| record.rank).count(),
-        path => first.map_or_else(String::new, |record| printable(&record.path)),
-        headline => headline,
+        plural => printable(&study.subject.plural),
+        searchable => !is_on_map,
+        headline => Vec::from(headline::of(study).map(|text| printable(&text))),
         seed => study.seed,
         steps => study.steps,
         device => printable(&study.device),
@@ -92,9 +81,8 @@ pub fn render(study: &Study) -> Drawn {
         script => Value::from_safe_string([COMMON.scripts, own.scripts].concat().join("\n")),
         data => Value::from_safe_string(data),
     };
-    let mut templates = templates()?;
-    templates.add_template("report.html", COMMON.template)?;
-    Ok(templates.render_named_str("page.html", own.template, context)?)
+    let template = include_str!("assets/report.html");
+    Ok(templates()?.render_named_str("report.html", template, context)?)
 }
 
 /// With the frame that every page has. The `.html` in a template's name turns on escaping.

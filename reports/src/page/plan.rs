@@ -5,9 +5,9 @@ use super::scene::{STEPS_PER_CELL, STEPS_PER_SECOND};
 use crate::colours::{self, StressScale, css};
 use crate::format::{self, printable};
 use crate::readings;
-use crate::site::{POPULATION, Route, Site};
+use crate::site::{Route, Site};
 use serde_json::{Map, Value as Json, json};
-use seta_core::{Field, Reading, Record, Role, Scalar, Study, Track};
+use seta_core::{Field, Reading, Record, Role, Study, Track};
 
 pub const STEPS_PER_DEGREE: f32 = 4.0;
 /// Of the unit that a field is shown in.
@@ -36,9 +36,9 @@ pub fn of(study: &Study, record: &Record) -> Json {
     };
     let fields = record.readings.iter();
     let fields = fields.filter_map(|reading| Some(field(study, reading, reading.field()?)));
-    // A route that is also a weak one is listed once, as that.
+    // A route that is also one of a list is given once, as that.
     let (mut routes, mut others): (Vec<_>, Vec<_>) =
-        site.routes.iter().partition(|route| route.is_weak());
+        site.routes.iter().partition(|route| route.list().is_some());
     let course = |route: &Route| line(route.intruder);
     others.retain(|other| routes.iter().all(|weak| course(weak) != course(other)));
     routes.extend(others);
@@ -53,8 +53,8 @@ pub fn of(study: &Study, record: &Record) -> Json {
         "scenery": site.scenery().map(track).collect::<Json>(),
         "population": site.population.iter().map(intruder).collect::<Json>(),
         "stressEnds": scale.ends.map(|ends| ends.map(|end| format::quantity(end, "m"))),
-        "crowd": Reading::find(&record.readings, POPULATION).map(heading),
-        "routes": routes.into_iter().map(route).collect::<Json>(),
+        "crowd": Reading::find(&record.readings, Reading::POPULATION).map(heading),
+        "routes": routes.into_iter().map(|one| route(study, one)).collect::<Json>(),
         "fields": fields.collect::<Json>(),
     })
 }
@@ -63,15 +63,19 @@ fn heading(reading: &Reading) -> Json {
     json!({ "label": printable(&reading.label), "meaning": printable(&reading.meaning) })
 }
 
-fn route(route: &Route) -> Json {
-    let figures = [("success", Scalar::SHARE), ("slack", "s")].into_iter();
-    let figures = figures.filter_map(|(name, unit)| {
-        let value = route.intruder.figures.get(name)?;
-        Some(format!("{name} {}", format::quantity(*value, unit)))
-    });
+fn route(study: &Study, route: &Route) -> Json {
+    let figure = |[name, unit]: &[String; 2]| {
+        let value = *route.intruder.figures.get(name)?;
+        match unit.is_empty() {
+            true => (value != 0.0).then(|| printable(name)),
+            false => Some(printable(&format!(
+                "{name} {}",
+                format::quantity(value, unit)
+            ))),
+        }
+    };
     let mut packed = heading(route.reading);
-    let reacts = route.intruder.figures.get("reacts") == Some(&1.0);
-    packed["figures"] = figures.chain(reacts.then(|| "reacts".into())).collect();
+    packed["figures"] = study.subject.figures.iter().filter_map(figure).collect();
     packed["intruder"] = track(route.intruder);
     packed["watchers"] = route.watchers.iter().map(track).collect();
     packed

@@ -1,6 +1,6 @@
 //! One kind of curve, with a line for each level or patrol.
 
-use super::{Area, GRID, INK, MUTED, WIDTH, axis_title, caption, font, paint, sheet, tick};
+use super::{Area, INK, MUTED, WIDTH, axis_title, caption, font, mesh, paint, sheet};
 use crate::{Drawn, Fault, colours, format, readings};
 use plotters::prelude::*;
 use seta_core::{Curve, Estimate, Reading, Record, Study};
@@ -35,14 +35,7 @@ fn plot(area: &Area, lines: &[(&Record, &Curve)], unit: &str) -> Result<(), Faul
         .x_label_area_size(44)
         .y_label_area_size(54)
         .build_cartesian_2d(0.0..end, 0.0..100.0)?;
-    chart
-        .configure_mesh()
-        .max_light_lines(0)
-        .bold_line_style(GRID)
-        .axis_style(MUTED)
-        .label_style(font(15, MUTED))
-        .x_label_formatter(&tick)
-        .y_label_formatter(&tick)
+    mesh(&mut chart)
         .x_desc(axis_title("Amount", unit))
         .y_desc("Success (%)")
         .draw()?;

@@ -1,7 +1,6 @@
 //! One reading of a sweep against one of its settings.
 
-use super::series::{BAR, POINT};
-use super::{Area, GRID, INK, MUTED, axis_title, font, sheet, tick, upright_grid};
+use super::{Area, BAR, INK, POINT, axis_title, font, mesh, sheet, tick};
 use crate::{Drawn, Fault, format};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -25,10 +24,14 @@ pub struct Effect<'a> {
     means: Vec<(&'a str, &'a Aggregate)>,
 }
 
-/// By study, reading and setting.
+/// By study, reading and setting. The readings of most interest come first.
 pub fn all(swept: &Swept) -> impl Iterator<Item = Effect<'_>> {
     let mut effects = BTreeMap::new();
-    for own in swept.effects.iter().filter(|own| own.mean.is_finite()) {
+    for own in swept
+        .effects
+        .iter()
+        .filter(|own| own.mean.value.is_finite())
+    {
         let mut chosen = own
             .choice
             .iter()
@@ -47,7 +50,18 @@ pub fn all(swept: &Swept) -> impl Iterator<Item = Effect<'_>> {
                 .push((&effect.setting.values[value as usize], own));
         }
     }
-    effects.into_values()
+    let mut effects: Vec<_> = effects.into_iter().collect();
+    let studies = 0..swept.settings[0].values.len();
+    let orders: Vec<_> = studies
+        .map(|study| crate::sweep::by_interest(swept, study))
+        .collect();
+    effects.sort_by_cached_key(|&((study, figure, _), _)| {
+        (
+            study,
+            orders[study as usize].iter().position(|&own| own == figure),
+        )
+    });
+    effects.into_iter().map(|(_, effect)| effect)
 }
 
 impl Effect<'_> {
@@ -60,12 +74,13 @@ impl Effect<'_> {
     pub fn draw(&self) -> Drawn {
         let factor = format::shown_unit(&self.figures.unit).0;
         let point = |&(value, own): &(&str, &Aggregate)| {
-            let ends = own.interval.unwrap_or([own.mean; 2]);
-            let [low, high] = ends.map(|end| if end.is_finite() { end } else { own.mean });
+            let mean = own.mean.value;
+            let ends = own.mean.interval.unwrap_or([mean; 2]);
+            let [low, high] = ends.map(|end| if end.is_finite() { end } else { mean });
             Point {
                 name: value.to_owned(),
                 number: value.parse().unwrap_or_default(),
-                figures: [low, own.mean, high].map(|figure| figure * factor),
+                figures: [low, mean, high].map(|figure| figure * factor),
                 is_bound: own.bounded > 0,
             }
         };
@@ -152,14 +167,8 @@ fn by_number(area: &Area, points: &[Point], setting: &str, axis: &str) -> Result
         .x_label_area_size(44)
         .y_label_area_size(64)
         .build_cartesian_2d(place(first) - room..place(last) + room, span(points))?;
-    chart
-        .configure_mesh()
-        .max_light_lines(0)
-        .bold_line_style(GRID)
-        .axis_style(MUTED)
-        .label_style(font(15, MUTED))
+    mesh(&mut chart)
         .x_label_formatter(&label)
-        .y_label_formatter(&tick)
         .y_labels(8)
         .x_desc(format::printable(setting) + if is_log { " (logarithmic)" } else { "" })
         .y_desc(axis)
@@ -192,7 +201,7 @@ fn by_name(area: &Area, points: &[Point], axis: &str) -> Result<(), Fault> {
         .margin_left(280)
         .x_label_area_size(44)
         .build_cartesian_2d(range.clone(), 0.0..count)?;
-    upright_grid(&mut chart, axis)?;
+    mesh(&mut chart).disable_y_mesh().x_desc(axis).draw()?;
     let every = points.len().div_ceil(MOST_JOINED);
     let style = font(15, INK).pos(Pos::new(HPos::Right, VPos::Center));
     for (place, own) in points.iter().enumerate() {

@@ -1,6 +1,6 @@
 //! The curves of a run of training, from its CSV file.
 
-use super::{Area, GRID, INK, MUTED, font, paint, sheet, tick};
+use super::{Area, INK, font, mesh, paint, sheet, tick};
 use crate::{Fault, ReportError, colours};
 use plotters::prelude::*;
 use std::collections::{BTreeMap, HashMap};
@@ -28,7 +28,7 @@ type Line = Vec<(f64, f64)>;
 
 /// Draws the rows of `csv`, which reach to `steps`, into the file `svg`.
 pub fn plot_learning(title: &str, csv: &Path, steps: u64, svg: &Path) -> Result<(), ReportError> {
-    let (path, steps) = (svg.to_owned(), steps.max(1) as f64);
+    let steps = steps.max(1) as f64;
     let drawn = lines(csv, steps).and_then(|lines| {
         sheet([&format!("Learning: {title}"), MEANING], 540, |area| {
             let panels = area.split_evenly((2, 3));
@@ -36,10 +36,7 @@ pub fn plot_learning(title: &str, csv: &Path, steps: u64, svg: &Path) -> Result<
             panels.try_for_each(|((area, (_, title, _)), line)| panel(area, title, line, steps))
         })
     });
-    match drawn {
-        Ok(text) => std::fs::write(svg, text).map_err(|cause| ReportError::Write { path, cause }),
-        Err(cause) => Err(ReportError::Draw { path, cause }),
-    }
+    crate::write(svg, drawn).map(drop)
 }
 
 fn lines(csv: &Path, steps: f64) -> Result<[Line; 6], Fault> {
@@ -89,16 +86,10 @@ fn panel(area: &Area, title: &str, mut line: Line, steps: f64) -> Result<(), Fau
         .x_label_area_size(28)
         .y_label_area_size(58)
         .build_cartesian_2d(0.0..steps, low - room..high + room)?;
-    chart
-        .configure_mesh()
-        .max_light_lines(0)
+    mesh(&mut chart)
         .x_labels(5)
         .y_labels(6)
-        .bold_line_style(GRID)
-        .axis_style(MUTED)
-        .label_style(font(15, MUTED))
         .x_label_formatter(&count)
-        .y_label_formatter(&|value| tick(&(value + 0.0)))
         .draw()?;
     let colour = paint(colours::series(0, 2));
     if let [only] = line[..] {

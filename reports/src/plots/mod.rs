@@ -9,11 +9,12 @@ pub mod series;
 mod stress;
 
 use crate::colours::Colour;
-use crate::{Drawn, Fault, format, readings};
+use crate::{Drawn, Fault, format, readings, site};
+use plotters::chart::MeshStyle;
 use plotters::coord::Shift;
-use plotters::coord::types::RangedCoordf64;
+use plotters::coord::types::RangedCoordf64 as Axis;
 use plotters::prelude::*;
-use seta_core::{Record, Study, Subject};
+use seta_core::{Record, Study};
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -23,10 +24,15 @@ const HEADING: u32 = 70;
 const INK: RGBColor = RGBColor(31, 37, 48);
 const MUTED: RGBColor = RGBColor(98, 107, 122);
 const GRID: RGBColor = RGBColor(228, 231, 236);
+/// A value and its interval.
+const POINT: RGBColor = RGBColor(43, 92, 196);
+const BAR: RGBColor = RGBColor(168, 191, 238);
 
 /// The file name and the text of each plot.
 pub fn all(study: &Study) -> Vec<(String, Drawn)> {
-    let mut plots = vec![("ranking.svg".to_owned(), ranking::draw(study))];
+    let is_ranked = study.subject.is_ranked();
+    let mut plots =
+        Vec::from_iter(is_ranked.then(|| ("ranking.svg".to_owned(), ranking::draw(study))));
     for (reading, curve) in readings::distinct(study, readings::curve) {
         let stem = portable(&reading.name);
         let mut name = format!("{stem}.svg");
@@ -35,11 +41,11 @@ pub fn all(study: &Study) -> Vec<(String, Drawn)> {
         }
         plots.push((name, curves::draw(study, reading, &curve.unit)));
     }
-    if study.subject == Subject::Patrols {
+    if is_ranked && site::is_on_map(study) {
         for (number, record) in (1_u32..).zip(&study.records) {
             if let Some(picture) = &record.picture {
                 let name: String = portable(&record.name).chars().take(40).collect();
-                let plot = stress::draw(record, picture);
+                let plot = stress::draw(record, study.subject.status(record.status), picture);
                 plots.push((format!("stress-{number}-{name}.svg"), plot));
             }
         }
@@ -73,20 +79,18 @@ fn sheet(
     Ok(svg)
 }
 
-/// The axis and grid of a plot that has a row for each name.
-fn upright_grid(
-    chart: &mut ChartContext<SVGBackend, Cartesian2d<RangedCoordf64, RangedCoordf64>>,
-    axis: &str,
-) -> Result<(), Fault> {
+/// The axes and the grid, in the look of all plots.
+fn mesh<'a, 'b, 'c: 'a>(
+    chart: &'b mut ChartContext<'a, SVGBackend<'c>, Cartesian2d<Axis, Axis>>,
+) -> MeshStyle<'a, 'b, Axis, Axis, SVGBackend<'c>> {
     let mut mesh = chart.configure_mesh();
-    mesh.disable_y_mesh()
-        .max_light_lines(0)
+    mesh.max_light_lines(0)
         .bold_line_style(GRID)
         .axis_style(MUTED)
         .label_style(font(15, MUTED))
         .x_label_formatter(&tick)
-        .x_desc(axis);
-    Ok(mesh.draw()?)
+        .y_label_formatter(&tick);
+    mesh
 }
 
 /// Lines that fit the sheet.
@@ -124,7 +128,7 @@ fn axis_title(label: &str, unit: &str) -> String {
     format::printable(&title)
 }
 
-/// Ticks are round numbers, but for the error of adding floats.
+/// Ticks are round numbers, but for the error of adding floats. Adding 0 takes the sign from −0.
 fn tick(value: &f64) -> String {
-    ((value * 1e6).round() / 1e6).to_string()
+    ((value * 1e6).round() / 1e6 + 0.0).to_string()
 }

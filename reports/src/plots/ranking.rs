@@ -1,13 +1,11 @@
 //! Each ranked record's value with its interval, rank 1 at the top.
 
-use super::{Area, GRID, INK, axis_title, caption, font, sheet, upright_grid};
+use super::{Area, BAR, GRID, INK, POINT, axis_title, caption, font, mesh, sheet};
 use crate::{Drawn, Fault, format, readings};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use seta_core::{Record, Scalar, Status, Study, Subject};
+use seta_core::{Record, Scalar, Study, Subject};
 
-const POINT: RGBColor = RGBColor(43, 92, 196);
-const BAR: RGBColor = RGBColor(168, 191, 238);
 /// Pixels for a row with a name.
 const ROW: usize = 22;
 /// With more levels, rows get thinner and only some are named.
@@ -22,11 +20,7 @@ pub fn draw(study: &Study) -> Drawn {
         .filter_map(|record| Some((record, readings::scalar(record, &study.ranked_by)?)))
         .collect();
     let scalars = readings::scalars(study);
-    let noun = format::noun(study.subject);
-    let first = match study.subject {
-        Subject::Levels | Subject::Environments | Subject::Scenarios => "easiest",
-        Subject::Patrols | Subject::Preview => "best",
-    };
+    let Subject { noun, first, .. } = &study.subject;
     let Some((reading, scalar)) = scalars.first().filter(|_| !rows.is_empty()) else {
         let excuse = format!("No {noun} could be ranked.");
         return sheet(["Ranking", &excuse], 0, |_| Ok(()));
@@ -35,11 +29,21 @@ pub fn draw(study: &Study) -> Drawn {
     let title = format!("{label}, {first} first, with 95% intervals");
     let height = (rows.len().min(MOST_NAMES) * ROW) as u32 + AXIS;
     sheet([&title, &reading.meaning], height, |area| {
-        plot(area, &rows, &axis_title(label, &scalar.unit))
+        plot(
+            area,
+            &study.subject,
+            &rows,
+            &axis_title(label, &scalar.unit),
+        )
     })
 }
 
-fn plot(area: &Area, rows: &[(&Record, &Scalar)], axis: &str) -> Result<(), Fault> {
+fn plot(
+    area: &Area,
+    subject: &Subject,
+    rows: &[(&Record, &Scalar)],
+    axis: &str,
+) -> Result<(), Fault> {
     let (factor, _) = format::shown_unit(&rows[0].1.unit);
     let extent = readings::extent(rows.iter().map(|(_, scalar)| &scalar.estimate));
     let end = extent * factor * 1.04;
@@ -52,7 +56,7 @@ fn plot(area: &Area, rows: &[(&Record, &Scalar)], axis: &str) -> Result<(), Faul
         .margin_right(110)
         .x_label_area_size(AXIS)
         .build_cartesian_2d(0.0..end, rows.len() as f64..0.0)?;
-    upright_grid(&mut chart, axis)?;
+    mesh(&mut chart).disable_y_mesh().x_desc(axis).draw()?;
 
     let names_every = rows.len().div_ceil(MOST_NAMES);
     let (thickness, radius) = if names_every == 1 { (6, 4) } else { (1, 1) };
@@ -79,8 +83,11 @@ fn plot(area: &Area, rows: &[(&Record, &Scalar)], axis: &str) -> Result<(), Faul
             EmptyElement::at(place(value, row)) + Text::new(text, (shift, 0), style)
         };
         let mut value = format::printable(&format::value(scalar));
-        if matches!(record.status, Status::Open | Status::Closed) {
-            value = format!("{}, {value}", record.status.name());
+        if subject.has_verdicts() && !scalar.is_unknown() {
+            value = format!(
+                "{}, {value}",
+                format::printable(subject.status(record.status))
+            );
         }
         chart.draw_series([
             label(caption(record), 0.0, -names_width, HPos::Left),

@@ -1,13 +1,11 @@
 //! Levels in the order of play, each with its figure, against the line that it should follow.
 
-use super::{GRID, INK, MUTED, font, sheet, tick};
+use super::{BAR, INK, POINT, font, mesh, sheet, tick};
 use crate::{Drawn, format, readings};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use seta_core::Estimate;
 
-pub(super) const POINT: RGBColor = RGBColor(43, 92, 196);
-pub(super) const BAR: RGBColor = RGBColor(168, 191, 238);
 const INTENDED: RGBColor = RGBColor(60, 150, 90);
 const MARKED: RGBColor = RGBColor(196, 72, 28);
 
@@ -46,16 +44,10 @@ pub fn plot_series(series: &Series) -> Drawn {
                 String::new()
             }
         };
-        chart
-            .configure_mesh()
+        mesh(&mut chart)
             .disable_x_mesh()
-            .max_light_lines(0)
-            .bold_line_style(GRID)
-            .axis_style(MUTED)
-            .label_style(font(15, MUTED))
             .x_labels(last.min(30.0) as usize + 1)
             .x_label_formatter(&whole)
-            .y_label_formatter(&tick)
             .x_desc("Level, in the order of play")
             .y_desc(series.axis)
             .draw()?;

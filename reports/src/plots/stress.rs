@@ -7,7 +7,7 @@ use crate::site::{self, Site};
 use crate::{Drawn, Fault, format};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
-use seta_core::{Picture, Record, Role, Subject, Track};
+use seta_core::{Picture, Record, Role, Track};
 use std::collections::{BTreeMap, BTreeSet};
 
 type Swatches<'a> = BTreeMap<Colour, BTreeSet<&'a str>>;
@@ -20,12 +20,11 @@ const LEGEND_ROW: i32 = 20;
 /// The height of the legend without its rows.
 const LEGEND_HEAD: i32 = 130;
 
-pub fn draw(record: &Record, picture: &Picture) -> Drawn {
+pub fn draw(record: &Record, verdict: &str, picture: &Picture) -> Drawn {
     let site = Site::of(record);
     let scale = StressScale::of(site.population);
     let fit = |room: u32, cells: u32| f64::from(room) / f64::from(cells.max(1));
     let cell = fit(ROOM[0], picture.width).min(fit(ROOM[1], picture.height));
-    let verdict = format::status(Subject::Patrols, record.status);
     let name = format::shortened(&record.name, 50);
     let title = format!("Stress map of “{name}” ({verdict})");
     let meaning = match site.population.len() {

@@ -3,6 +3,7 @@
 mod page;
 mod sheets;
 
+pub(crate) use page::by_interest;
 pub use page::{json, lead, table};
 pub use sheets::{Sheet, sheets};
 

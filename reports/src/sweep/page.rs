@@ -2,8 +2,8 @@
 
 use crate::{Figure, Section, Summary, Table, quantity};
 use serde_json::{Value, json};
-use seta_core::swept::{Aggregate, Outcome, Swept};
-use std::collections::BTreeMap;
+use seta_core::swept::{Aggregate, Outcome, Setting, Swept};
+use std::collections::{BTreeMap, HashMap};
 
 /// The sheets have the rest.
 const MOST_ROWS: usize = 200;
@@ -54,19 +54,39 @@ pub fn lead(swept: &Swept) -> String {
     }
 }
 
+fn means(swept: &Swept, study: usize) -> impl Iterator<Item = &Aggregate> {
+    let all = swept.summary.iter();
+    all.filter(move |own| own.choice[0] == Some(study as u32))
+}
+
+/// The places of a study's readings: first the one that it is about, and last those that are the same
+/// under all settings of each scenario.
+pub fn by_interest(swept: &Swept, study: usize) -> Vec<u32> {
+    let is_subject = |setting: &Setting| [Swept::SCENARIO, Swept::PATROL].contains(&&*setting.name);
+    let (mut firsts, mut changes) = (HashMap::new(), BTreeMap::new());
+    for own in means(swept, study) {
+        let chosen = swept.settings.iter().zip(&own.choice);
+        let scenario: Vec<_> = chosen
+            .filter(|(setting, _)| is_subject(setting))
+            .map(|(_, value)| value)
+            .collect();
+        let first = *firsts
+            .entry((own.figure, scenario))
+            .or_insert(own.mean.value);
+        *changes.entry(own.figure).or_default() |= first != own.mean.value;
+    }
+    let mut figures: Vec<(u32, bool)> = changes.into_iter().collect();
+    let leads =
+        |figure: u32| swept.ranked_by.get(study) == Some(&swept.figures[figure as usize].name);
+    figures.sort_by_key(|&(figure, changes)| (!leads(figure), !changes));
+    figures.into_iter().map(|(figure, _)| figure).collect()
+}
+
 /// The first rows of a study's summary, with a column for each of its first readings.
 pub fn table(swept: &Swept, study: usize, [rows, readings]: [usize; 2]) -> Table {
-    let own = || {
-        swept
-            .summary
-            .iter()
-            .filter(move |own| own.choice[0] == Some(study as u32))
-    };
-    let mut figures: Vec<_> = own().map(|own| own.figure).collect();
-    figures.sort_unstable();
-    figures.dedup();
+    let mut figures = by_interest(swept, study);
     figures.truncate(readings);
-    let is_used = |&setting: &usize| own().any(|own| own.choice[setting].is_some());
+    let is_used = |&setting: &usize| means(swept, study).any(|own| own.choice[setting].is_some());
     let settings: Vec<_> = (1..swept.settings.len()).filter(is_used).collect();
 
     let groups = swept.summary.chunk_by(|a, b| a.choice == b.choice);
@@ -99,13 +119,13 @@ pub fn table(swept: &Swept, study: usize, [rows, readings]: [usize; 2]) -> Table
 
 /// Such as `≥ 2.10 (1.90 to 2.30), 4 of 5`.
 fn shown(own: &Aggregate, unit: &str) -> String {
-    if !own.mean.is_finite() {
+    if !own.mean.value.is_finite() {
         return "∞".to_owned();
     }
     let mut text = if own.bounded > 0 { "≥ " } else { "" }.to_owned();
-    text += &match own.interval.filter(|ends| ends[1].is_finite()) {
-        Some(ends) => crate::with_interval(own.mean, ends, unit),
-        None => quantity(own.mean, unit),
+    text += &match own.mean.interval.filter(|ends| ends[1].is_finite()) {
+        Some(ends) => crate::with_interval(own.mean.value, ends, unit),
+        None => quantity(own.mean.value, unit),
     };
     if own.measured < own.cells {
         text += &format!(", {} of {}", own.measured, own.cells);
@@ -115,8 +135,8 @@ fn shown(own: &Aggregate, unit: &str) -> String {
 
 pub(super) fn summary(swept: &Swept, plots: &[(u32, String)], links: &[[String; 2]]) -> Summary {
     let how = "A figure is the interquartile mean over seeds, and over scenarios where it says “all”. \
-               Its 95% interval comes from resampling the seeds of each scenario and setting; with \
-               fewer than five seeds it is too narrow. “≥” marks a mean with lower bounds in it, and \
+               Its 95% interval comes from resampling the seeds, and is wide when they are few. \
+               “≥” marks a mean with lower bounds in it, and \
                “4 of 5” one for which some cells have no such reading.";
     let files = [
         "summary.csv",
@@ -125,7 +145,7 @@ pub(super) fn summary(swept: &Swept, plots: &[(u32, String)], links: &[[String; 
         "curves.csv",
         "results.h5",
     ];
-    let mut sections = vec![Section {
+    let last = Section {
         heading: "How to read it".to_owned(),
         sentences: vec![how.to_owned()],
         links: links
@@ -134,7 +154,8 @@ pub(super) fn summary(swept: &Swept, plots: &[(u32, String)], links: &[[String; 
             .chain(files.map(|name| [name; 2].map(str::to_owned)))
             .collect(),
         ..Section::default()
-    }];
+    };
+    let mut sections = Vec::new();
     let failed = failures(swept).take(MOST_ROWS);
     let failed = failed.map(|row| vec![swept.in_words(&row.choice), row.notes.clone()]);
     let failed = Table::new(&["Cell", "Reason"], failed);
@@ -170,6 +191,7 @@ pub(super) fn summary(swept: &Swept, plots: &[(u32, String)], links: &[[String; 
             ..Section::default()
         });
     }
+    sections.push(last);
     sections.retain(|own| own.links.len() + own.figures.len() + own.table.rows.len() > 0);
     Summary {
         title: swept.name.clone(),

@@ -66,15 +66,17 @@ impl<'a> Sheet<'a> {
 fn aggregates<'a>(name: &'static str, swept: &'a Swept, all: &'a [Aggregate]) -> Sheet<'a> {
     let row = |own: &'a Aggregate| {
         let Figures { name, unit, .. } = &swept.figures[own.figure as usize];
-        let [low, high] = own.interval.unwrap_or([f64::NAN; 2]);
-        let figures = [own.mean, low, high].map(Value::from);
+        let [ends, stratified] = [own.mean.interval, own.mean.stratified]
+            .map(|ends| ends.unwrap_or([f64::NAN; 2]).map(Value::from));
+        let first = [json!(name), json!(unit), json!(own.mean.value)];
         let counts = [own.cells, own.measured, own.bounded].map(Value::from);
         (
             &own.choice,
-            [&[json!(name), json!(unit)][..], &figures, &counts].concat(),
+            [&first[..], &ends, &counts, &stratified].concat(),
         )
     };
-    let columns = "reading unit iqm low high cells measured bounded".split(' ');
+    let columns = "reading unit iqm low high cells measured bounded stratified.low stratified.high"
+        .split(' ');
     Sheet::new(name, swept, columns, all.iter().map(row))
 }
 
@@ -117,7 +119,7 @@ fn curves(swept: &Swept) -> Sheet<'_> {
     Sheet::new(
         "curves",
         swept,
-        "curve unit amount rate low high".split(' '),
+        "curve unit amount success low high".split(' '),
         rows,
     )
 }

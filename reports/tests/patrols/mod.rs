@@ -3,7 +3,7 @@
 use crate::sample::{HOSTILE, site};
 use crate::{assert_harmless, rows, written};
 use serde_json::{Value as Json, json};
-use seta_core::{Affine, Frame, Status, Study, Subject};
+use seta_core::{Affine, Frame, Status, Study};
 use seta_reports::{printable, table};
 
 fn headline(study: &Study) -> String {
@@ -67,12 +67,12 @@ fn json_has_the_contract_keys_when_nothing_was_measured() {
         "verdict",
         "vulnerability",
         "openness",
+        "intruders",
         "stress",
         "best",
     ] {
         assert_eq!(patrol.get(key), Some(&Json::Null), "{key}");
     }
-    assert_eq!(patrol["intruders"].as_u64(), Some(0));
     for key in ["delay", "noise", "weak", "marks", "population"] {
         assert_eq!(patrol[key], json!([]), "{key}");
     }
@@ -107,13 +107,18 @@ fn the_table_fits_a_terminal_whatever_the_names() {
 }
 
 #[test]
-fn a_preview_has_three_files_and_no_verdict() {
+fn a_preview_has_no_plots_and_no_verdict() {
     let study = site::preview();
     let files = written(&study);
-    let names = ["report.html", "results.json", "routes.geojson"];
+    let names = [
+        "readings.csv",
+        "report.html",
+        "results.json",
+        "routes.geojson",
+    ];
     assert!(files.keys().eq(names));
     assert_eq!(table(&study).rows[0], ["full watch", "62%", "80 s", "40 s"]);
-    assert!(headline(&study).contains("no intruder has tested"));
+    assert!(headline(&study).contains("4 patrols in a preview."));
 }
 
 #[test]
@@ -139,7 +144,9 @@ fn the_headline_names_the_best_and_its_verdict() {
     assert!(closed.contains("“full watch” is the best of 4 patrols: no route"));
     assert!(closed.contains("2 open, 1 closed, 1 unknown"));
     let mut open = study_after(2);
-    assert!(headline(&open).contains("but it leaks.</strong> Its vulnerability is 50% (25 to 75),"));
+    assert!(
+        headline(&open).contains("but it leaks.</strong> Its vulnerability is 50% (25 to 75),")
+    );
     open.records[0].ties = Some([1, 2]);
     assert!(headline(&open).contains("too close to tell from “one loop”"));
     assert!(headline(&study_after(3)).contains("“one loop” leaks"));
@@ -244,7 +251,7 @@ fn users_text_stays_text() {
 #[test]
 fn a_study_without_patrols_or_pictures_is_written() {
     let empty = Study {
-        subject: Subject::Patrols,
+        subject: site::study().subject,
         ..Study::default()
     };
     assert!(headline(&empty).contains("No patrol could be ranked"));

@@ -4,7 +4,7 @@ pub mod site;
 
 use seta_core::{
     Curve, Estimate, Harder, HeatMap, Look, Picture, Reading, Record, Scalar, Shape, Spot, Status,
-    Study, Subject, Timeline, Trace, Value,
+    Study, Timeline, Trace, Value,
 };
 
 /// Text that does harm wherever it is taken for anything else.
@@ -25,7 +25,7 @@ pub fn study(solved: u32) -> Study {
         ..named("broken.txt")
     });
     Study {
-        subject: Subject::Levels,
+        subject: toml::from_str(include_str!("../../../experiments/src/rank/report.toml")).unwrap(),
         seed: u64::MAX,
         settings: r#"{"episodes":32,"player":"planner"}"#.into(),
         versions: [("seta".into(), "0.1.0".into())].into(),

@@ -3,7 +3,7 @@
 use super::{HOSTILE, curve, reading, scalar};
 use seta_core::{
     Affine, Field, Frame, Look, Picture, Reading, Record, Role, Scalar, Shape, Status, Study,
-    Subject, Track, Value,
+    Track, Value,
 };
 
 const SIZE: [u32; 2] = [60, 40];
@@ -17,7 +17,8 @@ pub fn study() -> Study {
         patrol(4, "one loop", Status::Open, [0.875, 0.8, 0.95]),
     ];
     Study {
-        subject: Subject::Patrols,
+        subject: toml::from_str(include_str!("../../../experiments/src/patrol/report.toml"))
+            .unwrap(),
         ranked_by: "vulnerability".into(),
         records,
         ..super::study(0)
@@ -26,7 +27,9 @@ pub fn study() -> Study {
 
 pub fn preview() -> Study {
     let mut study = study();
-    study.subject = Subject::Preview;
+    study.subject.first.clear();
+    study.subject.lead[0] = "{records} in a preview.".into();
+    study.subject.statuses = [("unknown".into(), String::new())].into();
     for record in &mut study.records {
         record.rank = None;
         record.status = Status::Unknown;

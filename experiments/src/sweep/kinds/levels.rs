@@ -1,12 +1,13 @@
 //! Cells that measure one level.
 
 use super::super::Fault;
+use super::super::file::Kind;
 use super::super::inputs::{Facts, Inputs};
 use super::super::settings::Settings;
 use super::Identity;
+use crate::calibrate;
 use crate::experience::World;
 use crate::rank::{self, Entrant, Entry, Who};
-use crate::{calibrate, robustness};
 use serde_json::json;
 use seta_agents::perturb::Dose;
 use seta_core::{BLOCK, Skill};
@@ -81,7 +82,7 @@ pub(in super::super) fn measuring(
     let mut settings = rank::Settings {
         seed: cell.seed,
         player: inputs.player(cell.player.as_deref().unwrap_or("planner"))?,
-        by: robustness::Settings::reading(cell.by.as_deref().unwrap_or("difficulty"))?,
+        by: super::ranked_by(Kind::Rank, cell)?,
         ..rank::Settings::default()
     };
     settings.sample(cell.precision, cell.episodes)?;

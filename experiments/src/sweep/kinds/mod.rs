@@ -11,10 +11,11 @@ use super::file::Kind;
 use super::inputs::{Facts, Inputs};
 use super::plan::Study;
 use super::settings::Settings;
-use crate::Device;
+use crate::{Device, robustness, subjects};
 use serde_json::{Value, json};
-use seta_core::Record;
+use seta_core::{Record, RunError, Subject};
 use seta_envs::sha256;
+use seta_indicators::intrusion::Vulnerability;
 use std::path::Path;
 
 /// What cells that differ only in their seed have in common.
@@ -70,6 +71,28 @@ pub(super) fn run(kind: Kind, task: &Task) -> Result<Option<Done>, Fault> {
         Kind::Patrol => patrols::run(task).map(Some),
         Kind::Train if !is_pythons(task.cell, task.inputs) => training::run(task),
         _ => python::run(kind, task),
+    }
+}
+
+/// What the records of a cell are, if they have a report of their own.
+pub(super) fn subject(kind: Kind) -> Option<Subject> {
+    match kind {
+        Kind::Rank => Some(subjects::levels()),
+        Kind::Robustness => Some(subjects::environments()),
+        Kind::Patrol => Some(subjects::patrols()),
+        Kind::Analyse => Some(subjects::scenarios()),
+        Kind::Train => None,
+    }
+}
+
+/// The name of the reading that a cell is about; empty if there is none.
+pub(super) fn ranked_by(kind: Kind, cell: &Settings) -> Result<String, RunError> {
+    let by = |usual| robustness::Settings::reading(cell.by.as_deref().unwrap_or(usual));
+    match kind {
+        Kind::Rank => by("difficulty"),
+        Kind::Robustness => by("all"),
+        Kind::Patrol => Ok(Vulnerability::NAME.to_owned()),
+        Kind::Analyse | Kind::Train => Ok(String::new()),
     }
 }
 

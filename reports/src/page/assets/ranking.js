@@ -1,18 +1,18 @@
 // The table of records: sort it by a column, search it, and choose a row by mouse or arrow keys.
 
 /**
- * Fills the page with the table, and with `view(record)` of the chosen row. A `layout` has the
- * `noun` for a record, and may have columns of text `before` and `after` the numbers, each a
- * `label` and a `key` of the record. An `unranked` one shows neither rank nor status.
+ * Fills the page with the table, and with `view(record)` of the chosen row. A study's `layout` has
+ * the `noun` for a record, whether it is `unranked`, and the headings of the `status` and of the
+ * `worst` place, if they have columns.
  */
-function showRanking(study, layout, view) {
+function showRanking(study, view) {
   const show = (record) => document.getElementById("record").replaceChildren(view(record));
-  const table = rankingTable(study, { before: [], after: [], ...layout }, show);
+  const table = rankingTable(study, show);
   document.getElementById("ranking").append(table.element);
   return table;
 }
 
-function rankingTable({ records, columns }, layout, onChoose) {
+function rankingTable({ records, columns, layout }, onChoose) {
   const rows = records.map((record) => {
     const element = recordRow(record, columns, layout);
     element.addEventListener("click", () => choose(row));
@@ -79,7 +79,7 @@ function rankingTable({ records, columns }, layout, onChoose) {
   return { element, search };
 }
 
-function tableHead(columns, { noun, before, after, unranked }, sort) {
+function tableHead(columns, { noun, unranked, status, worst }, sort) {
   function heading({ label, family, meaning }, key, attributes) {
     const button = html("button", { title: meaning }, family && html("small", {}, family), label);
     const cell = html("th", { scope: "col", click: resort, ...attributes }, button);
@@ -96,24 +96,22 @@ function tableHead(columns, { noun, before, after, unranked }, sort) {
     const key = ({ scalars }) => sortable(scalars[index]);
     return heading(column, key, column.ranks ? { colspan: 2 } : { class: "number" });
   });
-  const text = (column) => heading(column, (record) => record[column.key] || null);
+  const text = (label, key) => label && heading({ label }, (record) => record[key] || null);
+  const byRank = { class: "rank", "aria-sort": "ascending" };
   const row = html(
     "tr",
     {},
-    !unranked && heading({ label: "Rank" }, (record) => record.rank, { "aria-sort": "ascending" }),
+    !unranked && heading({ label: "Rank" }, (record) => record.rank, byRank),
     heading({ label: noun }, (record) => record.name),
-    before.map(text),
-    unranked || columns[0]?.ranks
-      ? null
-      : heading({ label: "Status" }, (record) => record.status, { colspan: 2 }),
+    text(status, "status"),
     scalars,
-    after.map(text),
+    text(worst, "worst"),
   );
   return html("thead", {}, row);
 }
 
-function recordRow(record, columns, { before, after, unranked }) {
-  const text = ({ key }) => html("td", { class: `text ${key}` }, html("div", {}, record[key]));
+function recordRow(record, columns, { unranked, status, worst }) {
+  const text = (key) => html("td", { class: `text ${key}` }, html("div", {}, record[key]));
   const number = (scalar) => {
     const title = scalar?.interval && `95% interval: ${scalar.interval}`;
     const kind = scalar?.unknown ? "number unknown" : "number";
@@ -129,10 +127,10 @@ function recordRow(record, columns, { before, after, unranked }) {
     { "data-status": record.status },
     !unranked && html("td", { class: "rank", title: ties }, record.rankText),
     html("td", { class: "name" }, html("button", { title: record.path }, record.name)),
-    before.map(text),
-    !unranked && leadCells,
+    status && text("status"),
+    columns[0]?.ranks && leadCells,
     record.scalars.filter((_, index) => !columns[index].ranks).map(number),
-    after.map(text),
+    worst && text("worst"),
   );
 }
 

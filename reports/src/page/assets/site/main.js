@@ -1,12 +1,9 @@
 // Starts the page of a site.
 
 const study = readStudy();
-const preview = study.subject === "preview";
-const verdict = { label: "Verdict", key: "status" };
-const layout = { noun: "Patrol", unranked: preview, before: preview ? [] : [verdict] };
 /** What the reader has set, which outlasts the choice of a patrol so that patrols compare. */
 const choices = {
-  field: preview ? 0 : -1,
+  field: study.layout.unranked ? 0 : -1,
   intruders: true,
   cones: true,
   names: true,
@@ -15,7 +12,7 @@ const choices = {
 };
 const grounds = [];
 
-showRanking(study, layout, (patrol) => {
+showRanking(study, (patrol) => {
   const ground = (grounds[patrol.picture] ??= groundOf(unpackPicture(patrol, study)));
   return html(
     "div",

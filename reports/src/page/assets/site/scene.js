@@ -63,7 +63,8 @@ function paintMoment(context, { ground, plan, key, choices, route, watchers }, v
     at: onScreen(pose, view),
     beside: track.role !== "label",
   }));
-  if (choices.names) paintNames(context, names, view);
+  const spots = names.filter(({ beside }) => beside).map(({ at }) => at);
+  if (choices.names) paintNames(context, names, spots, view);
   for (const { track, pose } of [...places, ...watching, ...intruding]) {
     paintSymbol(context, track.role, key.roles[track.role], onScreen(pose, view));
   }

@@ -53,21 +53,42 @@ function stroke(context, colour, width) {
   context.stroke();
 }
 
-/** Writes each `{ text, colour, at, beside }`, unless an earlier one is in its way. */
-function paintNames(context, names, view) {
-  const taken = [];
+/**
+ * Writes each `{ text, colour, at, beside }` on a plate, at the first of its places that is clear of
+ * earlier names and of the symbols at `spots`.
+ */
+function paintNames(context, names, spots, view) {
+  const height = 14;
+  const taken = spots.map(([x, y]) => ({ left: x - 6, top: y - 6, width: 12, height: 12 }));
   for (const { text, colour, at, beside } of names) {
     context.font = `${beside ? "600 11px" : "10px"} system-ui, sans-serif`;
-    const width = context.measureText(text).width;
+    const width = context.measureText(text).width + 4;
     const [x, y] = at;
-    const sides = beside ? [x + 10, x - 10 - width] : [x - width / 2];
-    const isFree = (left) =>
-      (!beside || left + width < view.width) &&
-      !taken.some((box) => Math.abs(box.y - y) < 13 && left < box.right && box.left < left + width);
-    const left = sides.find(isFree);
-    if (left === undefined) continue;
-    taken.push({ left: left - 4, right: left + width + 4, y });
-    haloText(context, text, colour, left, y + 4);
+    const [middle, level] = [x - width / 2, y - height / 2];
+    const sides = [
+      [x + 8, level],
+      [x - 8 - width, level],
+    ];
+    const places = [...(beside ? sides : [[middle, level]]), [middle, y + 8], [middle, y - 22]];
+    const overlaps = ([left, top], box) =>
+      left < box.left + box.width &&
+      box.left < left + width &&
+      top < box.top + box.height &&
+      box.top < top + height;
+    const place = places.find(
+      (own) =>
+        (!beside || (own[0] >= 0 && own[0] + width < view.width)) &&
+        !taken.some((box) => overlaps(own, box)),
+    );
+    if (!place) continue;
+    const [left, top] = place;
+    taken.push({ left, top, width, height });
+    context.beginPath();
+    context.roundRect(left, top, width, height, 3);
+    context.fillStyle = "#ffffffd8";
+    context.fill();
+    context.fillStyle = colour;
+    context.fillText(text, left + 2, top + 11);
   }
 }
 
