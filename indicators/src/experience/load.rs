@@ -8,6 +8,9 @@ use serde::{Deserialize, Serialize};
 use seta_core::{Reading, RunError, Scalar, Value, signal};
 use std::collections::BTreeMap;
 
+/// Each is a reading of its own.
+const MOST_EVENTS: usize = 200;
+
 /// What holds attention, beside the seconds that a trace has in its column `attention`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -194,7 +197,13 @@ impl Load {
             let name = event
                 .filter(|own| own.row as usize == row)
                 .map_or(signal::ATTENTION, |own| &own.name);
-            hold(place(name.to_owned()), row, time(row) + f64::from(seconds));
+            let event = place(name.to_owned());
+            if event >= MOST_EVENTS {
+                return Err(RunError(format!(
+                    "over the limit of {MOST_EVENTS} kinds of event that hold attention"
+                )));
+            }
+            hold(event, row, time(row) + f64::from(seconds));
         }
 
         edges.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -36,10 +36,14 @@ impl Checkpoint {
             if !file.has_note("run") {
                 return Err(RunError("it holds a policy, but no run".into()));
             }
+            let episodes: Vec<_> = file.note("episodes")?;
+            if episodes.is_empty() {
+                return Err(RunError("its run has no slots".into()));
+            }
             Ok(Self {
                 path: path.to_owned(),
                 state: file.note("run")?,
-                episodes: file.note("episodes")?,
+                episodes,
                 exact: true,
                 policy,
                 file,

@@ -6,6 +6,7 @@ use seta_core::RunError;
 
 /// Larger networks than this are mistakes, which would exhaust memory.
 const WIDEST: usize = 4096;
+const MOST_UNITS: usize = 4 * WIDEST;
 
 /// The defaults are those of Stable-Baselines3.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
@@ -116,6 +117,16 @@ impl Settings {
         ];
         if let Some((name, (value, _, rule))) = rules.iter().find(|(_, (_, kept, _))| !kept) {
             return Err(RunError(format!("`{name}` must be {rule}, not {value}")));
+        }
+        let units = self
+            .hidden
+            .iter()
+            .map(|&width| width.min(WIDEST))
+            .sum::<usize>();
+        if units > MOST_UNITS {
+            return Err(RunError(format!(
+                "`hidden` has {units} units in all, over the limit of {MOST_UNITS}"
+            )));
         }
         match self.hidden.iter().find(|w| !(1..=WIDEST).contains(w)) {
             Some(width) => Err(RunError(format!(
