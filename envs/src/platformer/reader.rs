@@ -198,10 +198,16 @@ impl Reader {
             .as_ref()
             .filter(|wanted| !names.contains(&wanted.as_str()))
         {
-            let message = format!("it has no level {wanted:?}; there are {}", names.join(", "));
+            let message = match parts.iter().find(|part| part.rooms.contains(wanted)) {
+                Some(Part { name, .. }) => format!(
+                    "{wanted:?} is a room of the level {name}; to take each room by itself, put \
+                     rooms = \"apart\" in seta.toml"
+                ),
+                None => format!("it has no level {wanted:?}; there are {}", names.join(", ")),
+            };
             return Err(InputError::new(&file, message));
         }
-        for Part { name, draft } in parts {
+        for Part { name, draft, .. } in parts {
             if wanted.as_ref().is_none_or(|wanted| *wanted == name) {
                 let marks = setup.project.marks(&setup.original(&path), &name, &names)?;
                 let label = if names.len() > 1 {

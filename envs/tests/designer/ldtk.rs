@@ -121,6 +121,12 @@ fn rooms_that_open_into_each_other_join_or_rank_from_entrance_to_exit() {
         ]
     );
 
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.ldtk"), &text).unwrap();
+    let room = seta_envs::platformer::Reader::default().one(&folder.path().join("a.ldtk#Top"));
+    let message = room.err().unwrap().message;
+    assert!(message.contains("a room of the level Gate") && message.contains("rooms = \"apart\""));
+
     let apart = open(&[("a.ldtk", &text), ("seta.toml", "rooms = 'apart'")]);
     let middles: Vec<_> = apart
         .levels

@@ -28,6 +28,8 @@ pub(super) struct Room {
 /// One level of a file.
 pub(in crate::platformer) struct Part {
     pub name: String,
+    /// The names of the rooms that it is made of.
+    pub rooms: Vec<String>,
     pub draft: Result<Draft, String>,
 }
 
@@ -66,17 +68,18 @@ pub(super) fn arrange(rooms: Vec<Room>, choice: Rooms) -> Vec<Part> {
             _ => None,
         };
         match joined {
-            Some(draft) => parts.push((first, draft)),
+            Some(draft) => parts.push((first, members, draft)),
             None => parts.extend(
                 group
                     .iter()
-                    .map(|&(index, _)| (index, apart(&rooms, &group, index))),
+                    .map(|&(index, _)| (index, vec![&rooms[index]], apart(&rooms, &group, index))),
             ),
         }
     }
-    parts.sort_by_key(|&(index, _)| index);
-    let part = |(index, draft): (usize, _)| Part {
+    parts.sort_by_key(|&(index, ..)| index);
+    let part = |(index, members, draft): (usize, Vec<&Room>, _)| Part {
         name: rooms[index].name.clone(),
+        rooms: members.iter().map(|room| room.name.clone()).collect(),
         draft,
     };
     parts.into_iter().map(part).collect()
