@@ -147,7 +147,7 @@ def _train(
         make,
         num_envs=given.pop("slots", None),
         checkpoint=checkpoint,
-        checkpoint_seconds=request["checkpoint_seconds"],
+        checkpoint_every=request["checkpoint_seconds"],
         resume=checkpoint.exists(),
         callback=heed,
         **given,

@@ -77,15 +77,18 @@ def analyse(
     *paths: AnyPath,
     goals: Iterable[str] = (),
     experience: AnyPath | None = None,
+    behaviour: Literal["personas", "coverage"] | None = None,
     seed: int = 0,
+    threads: int = 0,
     out: AnyPath | None = None,
 ) -> Result:
     """Reads the experience of recorded traces, dungeons or stories.
 
-    The verdicts are in the result's `json["goals"]`.
+    The keywords are the flags of the command. The verdicts are in the result's `json["goals"]`.
     """
     listed = [goals] if isinstance(goals, str) else list(goals)
-    flags = {"goal": listed, "experience": experience, "seed": seed}
+    flags: dict[str, Any] = {"goal": listed, "experience": experience}
+    flags |= {"behaviour": behaviour, "seed": seed, "threads": threads}
     return _run("analyse", list(paths), flags, out)
 
 

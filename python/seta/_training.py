@@ -36,7 +36,7 @@ def train(
     errors: Mapping[str, float] | None = None,
     device: Device = "cpu",
     checkpoint: AnyPath | None = None,
-    checkpoint_seconds: float = 30,
+    checkpoint_every: float = 60,
     resume: bool = False,
     callback: Callable[[dict[str, Any]], object] | None = None,
     **settings: Any,
@@ -49,7 +49,7 @@ def train(
         seed: Default 0.
         num_envs: How many environments play at once. Default 16.
         errors: Amounts of `timing`, `delay`, `pause`, `noise` and `observation` to train under.
-        checkpoint: A file that is written every `checkpoint_seconds`, and at the end.
+        checkpoint: A file that is written every `checkpoint_every` seconds, and at the end.
         resume: Go on from `checkpoint`, with the settings that it holds.
         callback: Gets the figures of each update. It may raise `KeyboardInterrupt` to stop the
             run, whose checkpoint is then written.
@@ -78,7 +78,7 @@ def train(
         saved_at = time.monotonic()
         while not run.is_done():
             progress = run.update()
-            is_due = time.monotonic() - saved_at >= checkpoint_seconds or run.is_done()
+            is_due = time.monotonic() - saved_at >= checkpoint_every or run.is_done()
             if checkpoint is not None and is_due:
                 run.save(checkpoint)
                 saved_at = time.monotonic()

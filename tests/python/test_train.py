@@ -113,7 +113,7 @@ def test_a_fault_is_told_and_the_last_checkpoint_stays(fault, words, tmp_path):
     path = tmp_path / "run.safetensors"
     with pytest.raises(seta.PlayError, match=words):
         seta.train(
-            lambda: Faulty(fault, 40), checkpoint=path, checkpoint_seconds=0, **QUICK
+            lambda: Faulty(fault, 40), checkpoint=path, checkpoint_every=0, **QUICK
         )
     sound = seta.train(lambda: Faulty(fault, 40), 512, **QUICK)
     assert weights(seta.Policy.load(path)) == weights(sound)
