@@ -1,108 +1,51 @@
 //! `seta analyse`
 
-use crate::analysed::Analysed;
-use crate::options::Common;
-use crate::{GOAL_FAILED, Result, output};
+use crate::goals::{self, Judged};
+use crate::options::{Common, Experience, Goals, one_of};
+use crate::{Result, output};
 use clap::Args;
-use seta_core::{Condition, Rule, Status};
-use seta_experiments::experience::{BehaviourKind, Modules, Scenario, study};
+use seta_core::Status;
+use seta_experiments::experience::{BehaviourKind, Scenario, study};
 use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Analyse {
     /// Traces as CSV or JSON Lines, or folders of them, which are taken together; or dungeons,
     /// which are played
-    #[arg(value_name = "TRACES", required = true)]
+    #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
-    /// Such as "Sat(J!FS)", "Valid(always health > 0)" or "20% <= load <= 60%"
-    #[arg(long)]
-    goal: Vec<Condition>,
+    #[command(flatten)]
+    goals: Goals,
 
-    /// Characters, attention and models: a TOML file, `dungeon` or `platformer`
-    #[arg(long, value_name = "NAME|FILE", default_value = "default")]
-    experience: PathBuf,
+    #[command(flatten)]
+    experience: Experience,
 
-    /// Who plays dungeons: `personas`, or `coverage`, diverse tests that take every way between
-    /// rooms, buttons and doors [default: the experience's, or personas]
-    #[arg(long, value_name = "NAME")]
+    /// Who plays dungeons: agents that play as people do, or diverse tests that take every way
+    /// between rooms, buttons and doors [default: the experience's, or personas]
+    #[arg(long, value_name = "NAME", value_parser = one_of::<BehaviourKind>(&["personas", "coverage"]))]
     behaviour: Option<BehaviourKind>,
 }
 
 impl Analyse {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let modules = Modules::read(&self.experience)?;
-        let modules = modules.played_by(self.behaviour);
-        let ready = |scenario: Scenario| {
-            let ready = modules.ready(scenario.world(), |_| Ok(()))?;
-            let claims = self.goal.iter().filter_map(Condition::claim).cloned();
-            Ok((scenario, ready.with(claims, common.seed)))
-        };
-        let scenarios: Vec<_> = self
-            .scenarios()?
-            .into_iter()
-            .map(ready)
-            .collect::<Result<_>>()?;
+        let modules = self.experience.modules()?.unwrap_or_default();
+        let (modules, goals) = (modules.played_by(self.behaviour), &self.goals.all);
+        let scenarios = modules.pair(Scenario::among(&self.paths), goals, common.seed)?;
         output::check_writable(common.out())?;
         let study = study(&scenarios);
         let code = output::tell_notes(&study.records);
-        if study
-            .records
-            .iter()
-            .all(|own| own.status == Status::Invalid)
-        {
+        if (study.records.iter()).all(|own| own.status == Status::Invalid) {
             return Ok(code);
         }
 
-        let analysed = Analysed::new(&study, &self.goal);
-        let document = analysed.document();
+        let judged = Judged::new(&study, goals);
+        let (document, text) = (judged.document(), output::all_laid_out(judged.tables()));
         let saved = output::save(common.out(), "analyse", |folder| {
             output::write_study(&study, folder)?;
             output::write(&folder.join("results.json"), format!("{document:#}\n"))
         });
-        let tables = analysed
-            .tables()
-            .into_iter()
-            .filter(|table| !table.rows.is_empty())
-            .map(output::laid_out);
-        output::conclude(
-            document,
-            &tables.collect::<Vec<_>>().join("\n"),
-            saved.as_deref().ok(),
-            common,
-        )?;
-        saved.map(|_| {
-            code.max(if analysed.has_failed() {
-                GOAL_FAILED
-            } else {
-                0
-            })
-        })
-    }
-
-    /// What is no dungeon, story or level is read as traces, whatever its name.
-    fn scenarios(&self) -> Result<Vec<Scenario>> {
-        let (mut scenarios, mut traces) = (Vec::new(), Vec::new());
-        for path in &self.paths {
-            match Scenario::find(path).0 {
-                found if matches!(found[..], [] | [Scenario::Traces(_)]) => {
-                    traces.push(path.clone())
-                }
-                found => scenarios.extend(found),
-            }
-        }
-        if let Some(goal) = self
-            .goal
-            .iter()
-            .find(|goal| matches!(goal.rule, Rule::Changes(..)))
-        {
-            return Err(format!(
-                "{} compares scenarios; put it in a suite for `seta test`",
-                goal.text
-            )
-            .into());
-        }
-        scenarios.extend((!traces.is_empty()).then_some(Scenario::Traces(traces)));
-        Ok(scenarios)
+        output::conclude(document, &text, saved.as_deref().ok(), common)?;
+        saved.map(|_| code.max(goals::exit_code(judged.findings())))
     }
 }

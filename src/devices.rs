@@ -9,10 +9,7 @@ use seta_reports::Table;
 pub fn run(common: &Common) -> Result<u8> {
     let (cards, threads) = (Device::cards(), rayon::current_num_threads());
     let advice = Device::why_no_gpu();
-    if common.json {
-        let document = json!({ "cpu": { "threads": threads }, "gpus": cards, "advice": advice });
-        return output::print(&format!("{document}\n")).map(|()| 0);
-    }
+    let document = json!({ "cpu": { "threads": threads }, "gpus": cards, "advice": advice });
     let cpu = ["cpu", &format!("{threads} threads"), "", "", "", "yes"].map(str::to_owned);
     let gpus = cards.into_iter().map(|card| {
         let used = card
@@ -28,10 +25,8 @@ pub fn run(common: &Common) -> Result<u8> {
         ]
     });
     let header = ["Device", "Name", "Driver", "PCI", "UUID", "Usable"];
-    output::print(&output::laid_out(Table::new(
-        &header,
-        [cpu.into()].into_iter().chain(gpus),
-    )))?;
+    let table = Table::new(&header, [cpu.into()].into_iter().chain(gpus));
+    output::answer(&document, &output::laid_out(table), common)?;
     advice.inspect(|advice| output::tell("note", advice));
     Ok(0)
 }

@@ -1,21 +1,22 @@
 //! `seta diff`
 
-use crate::Result;
-use crate::options::{Common, Sampling, World, measure};
-use crate::output::{self, Answer};
+use crate::answer::{Answer, link, section, with_difficulty};
+use crate::options::{Common, Levels, Sampling, World, measure};
+use crate::{Result, output};
 use clap::Args;
 use serde_json::{Value, json};
-use seta_core::{Record, Study};
+use seta_core::{Record, Status, Study};
 use seta_envs::platformer::Reader;
-use seta_experiments::store;
+use seta_experiments::edit::{Pair, Versions, reader_of_copy};
+use seta_experiments::{store, subjects};
 use seta_indicators::Curves;
 use seta_indicators::edit::{Comparison, Edit, Place};
-use seta_reports::{Figure, Section, Summary, Table, estimated, quantity};
+use seta_reports::{Figure, Section, Summary, Table, counted, estimated, place, quantity};
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Diff {
-    /// The level before the edit, a folder of levels, or the results.h5 of a ranking
+    /// The level before the edit, a folder of levels, or the result of a ranking
     old: PathBuf,
 
     /// The same after it. Where there are several levels, they pair off by name
@@ -30,182 +31,150 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let (old, new) = (
-            self.study(&self.old, common)?,
-            self.study(&self.new, common)?,
-        );
-        let code = output::tell_notes(&old.records).max(output::tell_notes(&new.records));
-        // The levels of one LDtk project may be in files of different names.
-        let key = |record: &Record| {
-            record
-                .name
-                .rsplit('#')
-                .next()
-                .unwrap_or_default()
-                .to_owned()
+        let reader = match store::find(&self.new) {
+            Some(_) => self.world.reader()?,
+            None => reader_of_copy(&self.old, &self.new, self.world.choices())?,
         };
-        let alone = old.records.len() == 1 && new.records.len() == 1;
-        let is_twin = |a: &Record, b: &Record, among: &Study| {
-            alone
-                || a.name == b.name
-                || (key(a) == key(b) && among.records.iter().all(|other| other.name != b.name))
-        };
-        let mut records: Vec<_> = new.records.iter().collect();
-        records.sort_by_key(|record| &record.name);
-        let pairs: Vec<_> = records
-            .iter()
-            .map(|&after| {
-                (
-                    old.records
-                        .iter()
-                        .find(|before| is_twin(before, after, &old)),
-                    after,
-                )
-            })
-            .collect();
-        let added: Vec<_> = pairs
-            .iter()
-            .filter(|pair| pair.0.is_none())
-            .map(|pair| &pair.1.name)
-            .collect();
-        let is_gone = |before: &&Record| pairs.iter().all(|pair| pair.0 != Some(*before));
-        let removed: Vec<_> = old
-            .records
-            .iter()
-            .filter(is_gone)
-            .map(|record| &record.name)
-            .collect();
+        let old = self.study(&self.old, &reader, common)?;
+        let new = self.study(&self.new, &self.world.reader()?, common)?;
+        let versions = Versions::of(&old, &new);
 
-        let (mut levels, mut sections, mut rows, mut details, mut changed) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new(), 0);
-        for (before, after) in pairs
-            .iter()
-            .filter_map(|&(before, after)| Some((before?, after)))
-        {
-            let comparison = Comparison::of(before, after);
-            let told = sentence(before, after, &comparison);
-            changed += usize::from(comparison.beyond_noise);
-            rows.push(vec![after.name.clone(), told.clone()]);
-            let lines: Vec<_> = comparison
-                .edits
-                .iter()
-                .map(edit)
-                .chain(comparison.places.iter().map(place))
-                .collect();
-            details.extend(
-                lines
-                    .iter()
-                    .map(|line| [vec![after.name.clone()], line.clone()].concat()),
-            );
-            if comparison.beyond_noise || !lines.is_empty() {
-                sections.push(Section {
-                    heading: after.name.clone(),
-                    sentences: vec![told],
-                    figures: figures(before, after, &comparison)?,
-                    table: Table::new(&["Where", "What"], lines),
-                    ..Section::default()
-                });
-            }
-            levels.push(json!({
-                "name": after.name, "old": side(before), "new": side(after),
-                "change": comparison.change.map(|change| change.least()),
-                "interval": comparison.change.map(|change| [change.low, change.high]),
-                "beyond_noise": comparison.beyond_noise, "edits": comparison.edits, "places": comparison.places,
-            }));
-        }
-        let lead = match &rows[..] {
-            [only] if added.is_empty() && removed.is_empty() => only[1].clone(),
-            _ => format!(
-                "{changed} of {} levels changed beyond noise; {} were added, and {} removed.",
-                rows.len(),
-                added.len(),
-                removed.len()
-            ),
+        let is_told_anyway = |record: &&Record| {
+            let has_same =
+                |pair: &Pair| pair.old.name == record.name && pair.new.notes == record.notes;
+            versions.pairs.iter().any(has_same)
         };
-        rows.extend(
-            [("added", &added), ("removed", &removed)]
-                .iter()
-                .flat_map(|(word, names)| {
-                    names
-                        .iter()
-                        .map(|&name| vec![name.clone(), (*word).to_owned()])
-                }),
-        );
-        let overview = Table::new(&["Level", "Change"], rows.into_iter().filter(|_| !alone));
-        let links = ["old", "new"].map(|side| {
-            [
-                format!("The report on the {side} levels"),
-                format!("{side}/report.html"),
-            ]
-        });
-        sections.push(Section {
-            heading: "All levels".to_owned(),
-            table: overview.clone(),
-            links: links.into(),
-            ..Section::default()
-        });
-        let answer = Answer {
-            document: json!({ "steps": old.steps + new.steps, "levels": levels, "added": added, "removed": removed }),
-            tables: vec![overview, Table::new(&["Level", "Where", "What"], details)],
-            summary: Summary {
-                title: "what an edit changed".to_owned(),
-                lead,
-                sections,
-            },
-        };
-        answer.give("diff", common, |folder| {
+        let older = old.records.iter().filter(|record| !is_told_anyway(record));
+        let code = output::tell_notes(older.chain(&new.records));
+        answer(&versions, old.steps + new.steps)?.give("diff", common, |folder| {
             output::write_study_within(&old, &folder.join("old"))?;
             output::write_study_within(&new, &folder.join("new"))
         })?;
         Ok(code)
     }
 
-    fn study(&self, path: &Path, common: &Common) -> Result<Study> {
-        if path.extension().is_some_and(|ending| ending == "h5") {
-            let study = store::read(path)?;
-            if study.subject.plural != seta_experiments::subjects::levels().plural {
+    fn study(&self, path: &Path, reader: &Reader, common: &Common) -> Result<Study> {
+        if let Some(file) = store::find(path) {
+            let study = store::read(&file)?;
+            if study.subject.plural != subjects::levels().plural {
                 return Err(format!("{} is no ranking of levels", path.display()).into());
             }
             return Ok(study);
         }
-        let (reader, mut settings) = (self.reader(path)?, self.sampling.settings(common)?);
+        let mut settings = self.sampling.settings(common)?;
         settings.metric.curves = Curves::Off;
-        Ok(measure(
-            &self.world.files(&[path.to_owned()], &reader)?,
-            &reader,
-            &settings,
-            common,
-        )?
-        .study)
-    }
-
-    /// An old copy is read as the new level is, unless it has a seta.toml of its own.
-    fn reader(&self, path: &Path) -> Result<Reader> {
-        let (usual, mut choices) = (self.world.reader()?, self.world.choices());
-        let project = |path| usual.setup(path).ok()?.project.file.canonicalize().ok();
-        let (own, new) = (project(path), project(&self.new));
-        if path == self.old
-            && self.new.extension().is_none_or(|ending| ending != "h5")
-            && (own.is_none() || own == new)
-        {
-            choices.project = choices.project.or(new);
-            choices.copy = Some([self.old.clone(), self.new.clone()]);
-        }
-        Reader::new(choices).map_err(Into::into)
+        let files = Levels::find(&[path.to_owned()], reader)?;
+        Ok(measure(&files, reader, &settings, common)?.study)
     }
 }
 
+fn answer(versions: &Versions, steps: u64) -> Result<Answer> {
+    let Versions {
+        pairs,
+        added,
+        removed,
+    } = versions;
+    let (mut sections, mut rows, mut details) = (Vec::new(), Vec::new(), Vec::new());
+    let is_alone = pairs.len() == 1 && added.is_empty() && removed.is_empty();
+    for pair in pairs {
+        let (name, lines) = (&pair.new.name, lines(&pair.comparison));
+        details.extend((lines.iter()).map(|line| [vec![name.clone()], line.clone()].concat()));
+        // The verdict on a level that is alone is the page's lead.
+        let verdict = (!is_alone).then(|| sentence(pair));
+        rows.extend(verdict.clone().map(|verdict| vec![name.clone(), verdict]));
+        if pair.comparison.beyond_noise || !lines.is_empty() {
+            sections.push(Section {
+                sentences: verdict.into_iter().collect(),
+                figures: figures(pair)?,
+                ..section(name, &[], Table::new(&["Where", "What"], lines))
+            });
+        }
+    }
+    for (word, records) in [("Added.", added), ("Removed.", removed)] {
+        rows.extend((records.iter()).map(|record| vec![record.name.clone(), word.to_owned()]));
+    }
+    let overview = Table::new(&["Level", "Change"], rows);
+    let report = |side| link(&format!("The report on the {side} version"), side);
+    sections.push(Section {
+        links: ["old", "new"].map(report).into(),
+        ..section(
+            if is_alone { "Reports" } else { "All levels" },
+            &[],
+            overview.clone(),
+        )
+    });
+    Ok(Answer {
+        document: document(versions, steps),
+        tables: vec![overview, Table::new(&["Level", "Where", "What"], details)],
+        summary: Summary {
+            title: "what an edit changed".to_owned(),
+            lead: if is_alone {
+                sentence(&pairs[0])
+            } else {
+                tally(versions)
+            },
+            sections,
+        },
+    })
+}
+
+fn tally(versions: &Versions) -> String {
+    let changed = (versions.pairs.iter()).filter(|pair| pair.comparison.beyond_noise);
+    let (changed, levels) = (changed.count(), counted(versions.pairs.len(), "level"));
+    match [versions.added.len(), versions.removed.len()] {
+        [0, 0] => format!("{changed} of {levels} changed beyond noise."),
+        [added, removed] => {
+            format!("{changed} of {levels} changed beyond noise; {added} added, {removed} removed.")
+        }
+    }
+}
+
+fn document(versions: &Versions, steps: u64) -> Value {
+    let side = |record: &Record| {
+        with_difficulty(
+            json!({ "path": record.path, "status": record.status.name() }),
+            record,
+        )
+    };
+    let level = |Pair {
+                     old,
+                     new,
+                     comparison,
+                 }: &Pair| {
+        json!({
+            "name": new.name,
+            "old": side(old),
+            "new": side(new),
+            "change": comparison.change.map(|change| change.least()),
+            "interval": comparison.change.map(|change| [change.low, change.high]),
+            "beyond_noise": comparison.beyond_noise,
+            "edits": comparison.edits,
+            "places": comparison.places,
+        })
+    };
+    let names = |records: &[&Record]| records.iter().map(|own| &*own.name).collect::<Value>();
+    json!({
+        "steps": steps,
+        "levels": versions.pairs.iter().map(level).collect::<Value>(),
+        "added": names(&versions.added),
+        "removed": names(&versions.removed),
+    })
+}
+
 /// What an edit did, in short.
-pub fn sentence(before: &Record, after: &Record, comparison: &Comparison) -> String {
-    let [old, new] = [before, after].map(|record| {
-        record
-            .estimate("difficulty")
-            .map_or(record.status.name().to_owned(), |own| {
-                quantity(own.least(), "")
-            })
+pub fn sentence(pair: &Pair) -> String {
+    let comparison = &pair.comparison;
+    let [old, new] = [pair.old, pair.new].map(|record| match record.estimate("difficulty") {
+        Some(difficulty) => quantity(difficulty.least(), ""),
+        None => subjects::levels().status(record.status).to_owned(),
     });
     let Some(change) = comparison.change else {
-        return format!("It was {old}, and is {new}.");
+        return match [pair.old.status, pair.new.status] {
+            [before, after] if before == after => format!("Still {new}."),
+            [Status::Solved, _] => format!("From a difficulty of {old} to {new}."),
+            [_, Status::Solved] => format!("From {old} to a difficulty of {new}."),
+            _ => format!("From {old} to {new}."),
+        };
     };
     let verdict = match (comparison.beyond_noise, change.least() > 0.0) {
         _ if change.least() == 0.0 && comparison.edits.is_empty() => {
@@ -215,82 +184,61 @@ pub fn sentence(before: &Record, after: &Record, comparison: &Comparison) -> Str
         (true, false) => "Easier",
         (false, _) => "Within noise",
     };
-    let mostly = comparison
-        .places
-        .iter()
-        .find(|place| comparison.beyond_noise && place.change * change.least() > 0.0);
-    let mostly = mostly.map(|place| {
-        format!(
-            ", most of all by {} at x {}, y {}",
-            place.cause, place.x, place.y
-        )
-    });
-    format!(
-        "{verdict}: from {old} to {new}, a change of {}{}.",
-        estimated(&change, ""),
-        mostly.unwrap_or_default()
-    )
+    let explains = |own: &&Place| comparison.beyond_noise && own.change * change.least() > 0.0;
+    let mostly = comparison.places.iter().find(explains);
+    let mostly =
+        mostly.map(|own| format!(", most of all by {} at {}", own.cause, place(own.x, own.y)));
+    let (change, mostly) = (estimated(&change, ""), mostly.unwrap_or_default());
+    format!("{verdict}: from {old} to {new}, a change of {change}{mostly}.")
 }
 
-fn side(record: &Record) -> Value {
-    let difficulty = record.estimate("difficulty");
-    json!({
-        "path": record.path, "status": record.status.name(),
-        "difficulty": difficulty.map(|own| own.least()), "interval": difficulty.map(|own| [own.low, own.high]),
-    })
+/// Where and what: the edits, and then the places whose difficulty changed.
+fn lines(comparison: &Comparison) -> Vec<Vec<String>> {
+    let span = |[from, to]: [u32; 2]| match from == to {
+        true => from.to_string(),
+        false => format!("{from} to {to}"),
+    };
+    let edit =
+        |Edit { x, y, what }: &Edit| vec![place(span(*x), span(*y)), format!("edit: {what}")];
+    let change = |own: &Place| {
+        let noise = if own.beyond_noise { "beyond" } else { "within" };
+        let what = format!(
+            "difficulty {} by {}, {noise} noise",
+            signed(own.change),
+            own.cause
+        );
+        vec![place(own.x, own.y), what]
+    };
+    let edits = comparison.edits.iter().map(edit);
+    edits.chain(comparison.places.iter().map(change)).collect()
 }
 
-fn edit(Edit { x, y, what }: &Edit) -> Vec<String> {
-    let span = |[from, to]: [u32; 2]| {
-        if from == to {
-            from.to_string()
-        } else {
-            format!("{from}–{to}")
+fn signed(change: f64) -> String {
+    let plus = if change > 0.0 { "+" } else { "" };
+    format!("{plus}{}", quantity(change, ""))
+}
+
+/// The old level, and the new one with its edits and the places whose change is beyond noise.
+fn figures(
+    Pair {
+        old,
+        new,
+        comparison,
+    }: &Pair,
+) -> Result<Vec<Figure>> {
+    let edits = (comparison.edits.iter()).map(|edit| (edit.x, edit.y, String::new()));
+    let places = comparison.places.iter().filter(|own| own.beyond_noise);
+    let places = places.map(|own| ([own.x; 2], [own.y; 2], signed(own.change)));
+    let mut figures = Vec::new();
+    for (side, record, boxes) in [
+        ("Old", old, Vec::new()),
+        ("New", new, edits.chain(places).collect()),
+    ] {
+        if let Some(picture) = &record.picture {
+            let mut figure = Figure::of_level(picture)?;
+            (figure.title, figure.boxes) = (format!("{side}: {}", record.path), boxes);
+            figures.push(figure);
         }
-    };
-    vec![
-        format!("x {}, y {}", span(*x), span(*y)),
-        format!("edit: {what}"),
-    ]
-}
-
-fn place(
-    Place {
-        x,
-        y,
-        cause,
-        change,
-        beyond_noise,
-    }: &Place,
-) -> Vec<String> {
-    let noise = if *beyond_noise {
-        "beyond noise"
-    } else {
-        "within noise"
-    };
-    vec![
-        format!("x {x}, y {y}"),
-        format!("difficulty {change:+.2} by {cause}, {noise}"),
-    ]
-}
-
-/// The level before, and after with its edits and the places whose change is beyond noise.
-fn figures(before: &Record, after: &Record, comparison: &Comparison) -> Result<Vec<Figure>> {
-    let pictures = [before, after]
-        .into_iter()
-        .filter_map(|record| record.picture.as_ref());
-    let mut figures: Vec<_> = pictures.map(Figure::of_level).collect::<Result<_, _>>()?;
-    if let [_, new] = &mut figures[..] {
-        new.boxes.extend(
-            comparison
-                .edits
-                .iter()
-                .map(|edit| (edit.x, edit.y, String::new())),
-        );
-        let places = comparison.places.iter().filter(|place| place.beyond_noise);
-        new.boxes.extend(
-            places.map(|place| ([place.x; 2], [place.y; 2], format!("{:+.2}", place.change))),
-        );
     }
     Ok(figures)
 }

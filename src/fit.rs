@@ -6,12 +6,15 @@ use clap::Args;
 use serde_json::json;
 use seta_envs::platformer::{Take, fit};
 use seta_envs::read_text;
+use seta_envs::traces::files_in;
 use std::path::{Path, PathBuf};
+
+const FILE: &str = "physics.toml";
 
 #[derive(Args)]
 pub struct Fit {
     /// CSV files with the columns frame,left,right,jump,x,y, or folders of them
-    #[arg(required = true, value_name = "CSV")]
+    #[arg(required = true, value_name = "PATH")]
     recordings: Vec<PathBuf>,
 
     /// Frames a second [default: the column frame_rate, or else 30]
@@ -40,43 +43,29 @@ impl Fit {
             "# Fitted to {} frames. {running:.0}% of those of running and {falling:.0}% of those of falling obey it.\n\n{}",
             found.frames, found.physics
         );
-        found
-            .notes
-            .iter()
-            .for_each(|note| output::tell("note", note));
+        output::note(&found.notes);
         let saved = output::save(common.out(), "fit", |folder| {
             output::write(&folder.join(FILE), &text)
         });
-        let file = saved
-            .as_ref()
-            .ok()
-            .map(|folder| folder.join(FILE).display().to_string());
+        let file = saved.as_ref().ok().map(|folder| folder.join(FILE));
         let document = json!({
-            "physics": found.physics, "frames": found.frames, "notes": found.notes, "file": file,
+            "physics": found.physics,
+            "frames": found.frames,
+            "notes": found.notes,
+            "file": file.as_ref().map(|file| file.display().to_string()),
             "agreement": { "running": found.agreement[0], "falling": found.agreement[1] },
         });
-        output::print(&if common.json {
-            format!("{document}\n")
-        } else {
-            text
-        })?;
-        file.iter().for_each(|file| output::tell("physics", file));
+        output::conclude(document, &text, saved.as_deref().ok(), common)?;
+        file.inspect(|file| output::tell_file("physics", file));
         saved.map(|_| 0)
     }
 }
 
-const FILE: &str = "physics.toml";
-
 fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
-    let Ok(entries) = path.read_dir() else {
-        return Ok(vec![path.to_owned()]);
-    };
-    let mut files: Vec<_> = entries.flatten().map(|entry| entry.path()).collect();
-    files.retain(|file| {
-        file.extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("csv"))
-    });
-    files.sort();
+    let mut files = files_in(path)?;
+    let is_table =
+        |file: &Path| (file.extension()).is_some_and(|end| end.eq_ignore_ascii_case("csv"));
+    files.retain(|file| file == path || is_table(file));
     if files.is_empty() {
         return Err(format!("{}: no .csv files here", path.display()).into());
     }

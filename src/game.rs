@@ -1,42 +1,41 @@
 //! `seta game`
 
-use crate::options::Common;
-use crate::rank::CurvesName;
+use crate::options::{Common, GameLevels, curves, steps};
 use crate::{Result, output};
+use clap::builder::PossibleValuesParser;
 use clap::{Args, value_parser};
-use seta_agents::network::Policy;
 use seta_experiments::game::{FAULT, GameFile, Measured, Survey};
 use seta_experiments::robustness::Settings;
+use seta_experiments::train::read_policy;
 use seta_indicators::Curves;
+use seta_reports::portable;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Game {
-    /// The game's command, levels and rule of success, as TOML
+    /// The game's command, levels and rule of success
+    #[arg(value_name = "GAME.toml")]
     file: PathBuf,
 
-    /// Measure only this level; it may be given several times
-    #[arg(long, value_name = "NAME")]
-    level: Vec<String>,
+    #[command(flatten)]
+    levels: GameLevels,
 
     /// Who plays: weights from `seta train` [default: a player that is trained in each level]
     #[arg(long, value_name = "FILE")]
     player: Option<PathBuf>,
 
     /// The steps of training in each level [default: the file's, or 300000]
-    #[arg(long, value_name = "N", conflicts_with = "player", value_parser = value_parser!(u64).range(1..1 << 53))]
+    #[arg(long, value_name = "N", conflicts_with = "player", value_parser = steps())]
     steps: Option<u64>,
 
     /// What to rank by: the tolerance of all errors together or of one, the difficulty, or the
     /// clear rate of a skill
-    #[arg(long, default_value = "all", value_parser = [
-        "all", "timing", "delay", "noise", "observation", "difficulty", "novice", "regular", "expert",
-    ])]
+    #[arg(long, value_name = "READING", default_value = "all", value_parser = PossibleValuesParser::new(Settings::BY))]
     by: String,
 
-    /// How finely to measure the curve of each error alone
-    #[arg(long, value_enum, default_value_t = CurvesName::Coarse)]
-    curves: CurvesName,
+    /// How finely to measure the curve and the tolerance of each error
+    #[arg(long, value_name = "HOW", default_value = "coarse", value_parser = curves())]
+    curves: Curves,
 
     /// The episodes for the difficulty, and at each amount near the tolerance that ranks
     #[arg(long, value_name = "N", default_value_t = 256, value_parser = value_parser!(u32).range(1..=1_000_000))]
@@ -46,13 +45,13 @@ pub struct Game {
 impl Game {
     pub fn run(self, common: &Common) -> Result<u8> {
         let mut file = GameFile::read(&self.file)?;
-        file.choose(&self.level)?;
+        file.choose(&self.levels.names)?;
         let policy = self.player.as_deref().map(read_policy).transpose()?;
         let survey = Survey {
             file: &file,
             settings: &self.settings(&file, common)?,
             device: &common.device()?,
-            policy: policy.as_ref(),
+            policy: policy.as_ref().map(|(policy, _)| policy),
         };
         output::check_writable(common.out())?;
 
@@ -72,12 +71,10 @@ impl Game {
 
         let study = survey.study(&levels);
         let code = output::tell_notes(&study.records);
-        let saved = output::save(common.out(), "game", |folder| {
-            output::write_study(&study, folder)?;
+        output::give_study(&study, "game", common, |folder| {
             write_keepsakes(&levels, folder)
-        });
-        output::show(&study, saved.as_deref().ok(), common)?;
-        saved.map(|_| code)
+        })?;
+        Ok(code)
     }
 
     fn settings(&self, file: &GameFile, common: &Common) -> Result<Settings> {
@@ -85,11 +82,7 @@ impl Game {
         settings.training.steps = self.steps.unwrap_or(settings.training.steps);
         settings.metric.focus = Settings::reading(&self.by)?;
         settings.metric.episodes = self.episodes as usize;
-        settings.metric.curves = match self.curves {
-            CurvesName::Off => Curves::Off,
-            CurvesName::Coarse => Curves::Coarse,
-            CurvesName::Fine => Curves::Fine,
-        };
+        settings.metric.curves = self.curves;
         Ok(settings)
     }
 }
@@ -103,18 +96,11 @@ pub fn ask_for(file: &GameFile, what: &str) {
     }
 }
 
-fn read_policy(path: &Path) -> Result<Policy> {
-    let unusable = |why: String| format!("{}: {why}", path.display());
-    let bytes = std::fs::read(path).map_err(|why| unusable(why.to_string()))?;
-    Ok(Policy::from_bytes(&bytes).map_err(|why| unusable(why.0))?)
-}
-
 /// The trained players, and the faults.
 fn write_keepsakes(levels: &[Measured], folder: &Path) -> Result<()> {
     for (number, level) in (1..).zip(levels) {
         if let Some(policy) = &level.policy {
-            let name = &level.examined.record.name;
-            let name = name.replace(|letter: char| !letter.is_alphanumeric(), "-");
+            let name = portable(&level.examined.record.name);
             let file = format!("players/{number}-{name:.40}.safetensors");
             output::write(&folder.join(file), policy.to_bytes())?;
         }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use seta_core::{Record, Status, Study};
 use seta_envs::remote::Launched;
 use seta_experiments::store::{self, RunFolder};
-use seta_reports::{Summary, Table};
+use seta_reports::Table;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -32,7 +32,7 @@ pub fn stop_cleanly_on_interrupt() -> Result<()> {
         let _ended = Launched::end_all();
         std::process::exit(INTERRUPTED.into());
     };
-    ctrlc::set_handler(stop).map_err(Into::into)
+    Ok(ctrlc::set_handler(stop)?)
 }
 
 /// Leaves the first Ctrl-C to the caller, who can ask whether it has come.
@@ -58,9 +58,7 @@ pub fn progress_bar(length: usize, done: &str) -> Result<ProgressBar> {
 /// Fails if no result can be saved in `parent`.
 pub fn check_writable(parent: &Path) -> Result<()> {
     let _writing = WRITING.lock();
-    RunFolder::begin(parent, "rank")
-        .map(drop)
-        .map_err(Into::into)
+    Ok(RunFolder::begin(parent, "rank").map(drop)?)
 }
 
 /// Makes a new numbered folder in `parent` with all that `write` writes, or nothing at all.
@@ -72,13 +70,13 @@ pub fn save(
     let _writing = WRITING.lock();
     let folder = RunFolder::begin(parent, label)?;
     write(folder.path())?;
-    folder.commit().map_err(Into::into)
+    Ok(folder.commit()?)
 }
 
 /// Writes the stored result, and all that is drawn from it.
 pub fn write_study(study: &Study, folder: &Path) -> Result<()> {
     store::write(study, &folder.join("results.h5"))?;
-    seta_reports::write_all(study, folder).map_err(Into::into)
+    Ok(seta_reports::write_all(study, folder)?)
 }
 
 /// Replaces in a folder the files that `write` writes, each at one stroke, and gives their paths.
@@ -86,7 +84,7 @@ pub fn save_again(folder: &Path, write: impl FnOnce(&Path) -> Result<()>) -> Res
     let _writing = WRITING.lock();
     let fresh = RunFolder::begin(folder, "update")?;
     write(fresh.path())?;
-    fresh.spread().map_err(Into::into)
+    Ok(fresh.spread()?)
 }
 
 /// Writes a file, and the folders that it is in.
@@ -102,41 +100,18 @@ pub fn write_study_within(study: &Study, folder: &Path) -> Result<()> {
     write_study(study, folder)
 }
 
-/// What a command has found that is no ranking.
-pub struct Answer {
-    pub summary: Summary,
-    pub document: Value,
-    /// For the terminal, above the summary's lead.
-    pub tables: Vec<Table>,
-}
-
-impl Answer {
-    /// Saves it along with whatever `more` writes, and prints it even if that fails.
-    pub fn give(
-        self,
-        label: &str,
-        common: &Common,
-        more: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<PathBuf> {
-        let saved = save(common.out(), label, |folder| {
-            write(&folder.join("report.html"), self.summary.html()?)?;
-            write(
-                &folder.join("results.json"),
-                format!("{:#}\n", self.document),
-            )?;
-            more(folder)
-        });
-        let tables = self
-            .tables
-            .into_iter()
-            .filter(|table| !table.rows.is_empty())
-            .map(|table| laid_out(table) + "\n");
-        let text = tables
-            .chain([seta_reports::printable(&self.summary.lead), "\n".to_owned()])
-            .collect::<String>();
-        conclude(self.document, &text, saved.as_deref().ok(), common)?;
-        saved
-    }
+/// Saves a study along with whatever `more` writes, and shows it even if that fails.
+pub fn give_study(
+    study: &Study,
+    label: &str,
+    common: &Common,
+    more: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let saved = save(common.out(), label, |folder| {
+        write_study(study, folder).and_then(|()| more(folder))
+    });
+    show(study, saved.as_deref().ok(), common)?;
+    saved
 }
 
 /// Prints a study as JSON or as a table, and says where its files are.
@@ -169,8 +144,9 @@ pub fn conclude(
 ) -> Result<()> {
     document["folder"] = folder.map(|folder| folder.display().to_string()).into();
     answer(&document, text, common)?;
-    if let Some(folder) = folder {
-        tell("report", &folder.join("report.html").display().to_string());
+    let page = folder.map(|folder| folder.join("report.html"));
+    if let Some(page) = page.filter(|page| page.exists()) {
+        tell_file("report", &page);
     }
     Ok(())
 }
@@ -180,6 +156,12 @@ pub fn laid_out(cells: Table) -> String {
     table.load_style(comfy_table::presets::NOTHING);
     table.set_header(cells.header).add_rows(cells.rows);
     format!("{}\n", table.trim_fmt())
+}
+
+/// Those that have rows, with a blank line between them.
+pub fn all_laid_out(tables: impl IntoIterator<Item = Table>) -> String {
+    let filled = tables.into_iter().filter(|table| !table.rows.is_empty());
+    filled.map(laid_out).collect::<Vec<_>>().join("\n")
 }
 
 /// Tells the notes of levels, and gives the exit code that they call for.
@@ -202,8 +184,18 @@ pub fn tell_notes<'a>(records: impl IntoIterator<Item = &'a Record>) -> u8 {
 pub fn print(text: &str) -> Result<()> {
     match std::io::stdout().write_all(text.as_bytes()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.map_err(Into::into),
+        written => Ok(written?),
     }
+}
+
+/// Tells each as a note.
+pub fn note<'a>(notes: impl IntoIterator<Item = &'a String>) {
+    notes.into_iter().for_each(|note| tell("note", note));
+}
+
+/// Says where a file is that the user will want next.
+pub fn tell_file(what: &str, path: &Path) {
+    tell(what, &path.display().to_string());
 }
 
 /// Writes a line to standard error. File names may hold control characters, which a terminal

@@ -1,15 +1,16 @@
 //! `seta pad`
 
-use crate::Result;
+use crate::answer::{Answer, percent};
 use crate::options::Common;
-use crate::output::{self, Answer};
+use crate::scores::{explanation, scores};
+use crate::{Result, output};
 use clap::Args;
 use serde_json::json;
-use seta_core::{Stream, signal};
-use seta_experiments::pad::{annotated, play};
-use seta_indicators::forest::{Evaluation, Score};
-use seta_indicators::pad::{Assessment, DIMENSIONS, Model, signals_of};
-use seta_reports::{Section, Summary, Table};
+use seta_core::Stream;
+use seta_experiments::pad;
+use seta_indicators::forest::Evaluation;
+use seta_indicators::pad::{Assessment, DIMENSIONS, Model};
+use seta_reports::{Section, Summary};
 use std::path::PathBuf;
 
 const FILE: &str = "pad.json";
@@ -18,20 +19,18 @@ const FILE: &str = "pad.json";
 pub struct Pad {
     /// CSV or JSON Lines traces with a column pleasure, arousal or dominance; folders of them; or
     /// the folder of the Flower Hunter study
-    #[arg(required = true, value_name = "TRACES")]
+    #[arg(required = true, value_name = "PATH")]
     traces: Vec<PathBuf>,
 
     /// The signals to learn from [default: all other columns of numbers]
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     signals: Vec<String>,
 }
 
 impl Pad {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let recorded = annotated(&self.traces)?;
-        let (plays, bare): (Vec<_>, Vec<_>) = recorded.iter().map(play).partition(|play| {
-            (DIMENSIONS.iter()).any(|&dimension| play.trace.signals.contains_key(dimension))
-        });
+        let recorded = pad::annotated(&self.traces)?;
+        let (plays, bare) = pad::plays(&recorded);
         for play in bare {
             let name = play.name;
             let message = format!("{name} has no column `pleasure`, `arousal` or `dominance`");
@@ -40,24 +39,7 @@ impl Pad {
             }
             output::tell("skipped", &message);
         }
-        let signals = match self.signals.is_empty() {
-            true => signals_of(&plays),
-            false => self
-                .signals
-                .iter()
-                .map(|name| signal::named(name))
-                .collect(),
-        };
-        if signals.is_empty()
-            || signals
-                .iter()
-                .any(|name| DIMENSIONS.contains(&name.as_str()))
-        {
-            return Err(
-                "a model needs signals to learn from, and an annotation cannot be one of them"
-                    .into(),
-            );
-        }
+        let signals = pad::signals(&self.signals, &plays)?;
         output::check_writable(common.out())?;
         let (model, assessments) = Model::train(&plays, &signals, Stream::new(common.seed))?;
 
@@ -97,7 +79,7 @@ impl Pad {
         let folder = answer.give("pad", common, |folder| {
             output::write(&folder.join(FILE), serde_json::to_vec(&model)?)
         })?;
-        output::tell("model", &folder.join(FILE).display().to_string());
+        output::tell_file("model", &folder.join(FILE));
         Ok(0)
     }
 }
@@ -124,49 +106,4 @@ fn section(dimension: &str, assessment: &Assessment) -> Section {
         heading,
         ..Section::default()
     }
-}
-
-/// The forest beside its baselines, under each protocol that could be run.
-pub fn scores(subject: &str, protocols: [(&str, &Option<Evaluation>); 2]) -> Table {
-    let with_interval = |share: f64, interval: [f64; 2]| {
-        let [low, high] = interval.map(|share| 100.0 * share);
-        format!("{} ({low:.0}–{high:.0})", percent(share))
-    };
-    let row = |protocol: &str, who: &str, score: &Score| {
-        vec![
-            protocol.to_owned(),
-            who.to_owned(),
-            with_interval(score.accuracy, score.accuracy_interval),
-            with_interval(score.balanced_accuracy, score.balanced_accuracy_interval),
-            format!("{:.3}", score.auc),
-        ]
-    };
-    let mut rows = Vec::new();
-    for (protocol, evaluation) in protocols {
-        if let Some(evaluation) = evaluation {
-            rows.push(row(protocol, "Forest", &evaluation.forest));
-            rows.push(row("", "Elapsed time", &evaluation.elapsed_time));
-            rows.push(row("", "Majority", &evaluation.majority));
-        }
-    }
-    Table::new(&[subject, "Predictor", "Accuracy", "Balanced", "AUC"], rows)
-}
-
-/// Of the table of [`scores`].
-pub fn explanation() -> Section {
-    let sentences = [
-        "Every case is predicted by a forest that has not seen it. Only where whole people are held out do the figures say what to expect of somebody new.",
-        "Elapsed time is a forest that sees nothing but the clock. Majority always gives the commoner answer.",
-        "Balanced accuracy is the mean of the accuracies on the two answers. AUC is the chance that a true case is rated above a false one. Guessing gets a half on both.",
-        "In brackets are 95% intervals, from resampling what was held out.",
-    ];
-    Section {
-        heading: "How to read this".to_owned(),
-        sentences: sentences.map(str::to_owned).to_vec(),
-        ..Section::default()
-    }
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.1}%", 100.0 * share)
 }

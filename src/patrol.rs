@@ -1,8 +1,7 @@
 //! `seta patrol`
 
-use crate::options::Common;
+use crate::options::{Common, one_of};
 use crate::{Result, output};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use seta_core::{Reading, Study};
 use seta_envs::patrol::SiteFile;
@@ -21,7 +20,8 @@ pub struct Patrol {
     #[arg(long, conflicts_with = "improve")]
     preview: bool,
 
-    /// Search for a better patrol, and write the site with it as improved.toml
+    /// Search for better offsets, directions and routes of the guards, or for the place of one more
+    /// camera, and write the site with them as improved.toml
     #[arg(long, value_enum, value_name = "WHAT", num_args = 0..=1, require_equals = true, default_missing_value = "guards")]
     improve: Option<ChangeName>,
 
@@ -39,15 +39,13 @@ pub struct Patrol {
 
     /// Whether intruders also learn to react to the guards; under `auto` they do if any patrol is
     /// randomised
-    #[arg(long, value_name = "KIND", default_value = "auto", value_parser = PossibleValuesParser::new(["auto", "fixed", "reacting"]).try_map(|name| name.parse::<IntruderKind>()))]
+    #[arg(long, value_name = "KIND", default_value = "auto", value_parser = one_of::<IntruderKind>(&["auto", "fixed", "reacting"]))]
     intruders: IntruderKind,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ChangeName {
-    /// The guards' offsets, directions and routes
     Guards,
-    /// The place of one more camera
     Camera,
 }
 
@@ -59,9 +57,7 @@ impl Patrol {
             SiteFile::read
         };
         let file = read(&self.site)?;
-        file.notes
-            .iter()
-            .for_each(|note| output::tell("note", note));
+        output::note(&file.notes);
         let path = self.site.display().to_string();
         let in_file = |error| format!("{path}: {error}");
         let settings = Settings {
@@ -72,7 +68,7 @@ impl Patrol {
         };
         if self.preview {
             let study = preview(&path, &file, &settings).map_err(in_file)?;
-            let write = |folder: &Path| seta_reports::write_all(&study, folder).map_err(Into::into);
+            let write = |folder: &Path| Ok(seta_reports::write_all(&study, folder)?);
             output::show(
                 &study,
                 Some(&output::save(common.out(), "preview", write)?),
@@ -116,24 +112,19 @@ impl Patrol {
             .as_ref()
             .and_then(|found| found.report(&file.site.patrols[found.base].name, &mut study));
 
-        let saved = output::save(common.out(), "patrol", |folder| {
-            if let Some(found) = &improvement {
+        let saved = output::give_study(&study, "patrol", common, |folder| match &improvement {
+            Some(found) => {
                 let text = file.amended(found.base, &found.patrol, folder);
-                std::fs::write(folder.join(IMPROVED), text)?;
+                output::write(&folder.join(IMPROVED), text)
             }
-            output::write_study(&study, folder)
+            None => Ok(()),
         });
-        // The numbers are shown even if they could not be saved.
-        output::show(&study, saved.as_deref().ok(), common)?;
         tell_leaks(&study);
-        settings
-            .caveat()
-            .iter()
-            .for_each(|words| output::tell("note", words));
+        output::note(&settings.caveat());
         let folder = saved?;
         if let Some(change) = change {
             output::tell("improved", &change);
-            output::tell("site", &folder.join(IMPROVED).display().to_string());
+            output::tell_file("site", &folder.join(IMPROVED));
         } else if self.improve.is_some() {
             output::tell(
                 "note",
@@ -144,8 +135,8 @@ impl Patrol {
     }
 
     fn base(&self, file: &SiteFile) -> Result<Option<usize>> {
-        let number = |name| file.site.patrol_number(Some(name)).map_err(Into::into);
-        self.from.as_deref().map(number).transpose()
+        let number = |name| file.site.patrol_number(Some(name));
+        Ok(self.from.as_deref().map(number).transpose()?)
     }
 }
 

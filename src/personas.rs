@@ -1,8 +1,8 @@
 //! `seta personas`
 
-use crate::Result;
+use crate::answer::{Answer, percent};
 use crate::options::Common;
-use crate::output::{self, Answer};
+use crate::{Result, output};
 use clap::{Args, value_parser};
 use serde_json::{Value, json};
 use seta_agents::persona::Evolution;
@@ -17,10 +17,11 @@ const PICTURED: usize = 12;
 #[derive(Args)]
 pub struct Personas {
     /// The dungeon that people played
+    #[arg(value_name = "DUNGEON")]
     map: PathBuf,
 
     /// Their action logs, or folders of them
-    #[arg(required = true)]
+    #[arg(required = true, value_name = "PATH")]
     plays: Vec<PathBuf>,
 
     /// Accept a persona that is fewer edits than this from its cluster's exemplar
@@ -73,8 +74,7 @@ impl Personas {
         let folder = answer.give("personas", common, |folder| {
             output::write(&folder.join(personas::FILE), text)
         })?;
-        let file = folder.join(personas::FILE);
-        output::tell("personas", &file.display().to_string());
+        output::tell_file("personas", &folder.join(personas::FILE));
         Ok(0)
     }
 
@@ -126,12 +126,12 @@ impl Personas {
         Ok(Summary {
             title: format!("personas of {}", self.map.display()),
             lead: format!(
-                "Accepted personas: {} of {}. They cover {} of {} plays ({:.1}%).",
+                "Accepted personas: {} of {}. They cover {} of {} plays ({}).",
                 cast.accepted().count(),
                 cast.groups.len(),
                 cast.covered(),
                 logs.len(),
-                100.0 * cast.covered() as f64 / logs.len() as f64
+                percent(cast.covered() as f64 / logs.len() as f64)
             ),
             sections,
         })

@@ -1,7 +1,7 @@
 //! `seta play`
 
-use crate::options::{Common, World};
-use crate::replay::as_csv;
+use crate::options::{Common, Level};
+use crate::replay::{FRAMES, as_csv};
 use crate::{Result, output, paint_play};
 use clap::Args;
 use minifb::{Key, KeyRepeat, Window, WindowOptions};
@@ -10,7 +10,6 @@ use seta_core::{Ending, Picture};
 use seta_envs::platformer::Stage;
 use seta_envs::platformer::sim::layout::{TILE_BITS, at, button};
 use seta_reports::Canvas;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 const SIZE: [usize; 2] = [960, 540];
@@ -33,11 +32,8 @@ const KEYS: [(i32, &[Key]); 7] = [
 
 #[derive(Args)]
 pub struct Play {
-    /// The level; `world.ldtk#Name` picks one of a project
-    level: PathBuf,
-
     #[command(flatten)]
-    world: World,
+    level: Level,
 }
 
 /// One try at a level.
@@ -54,11 +50,7 @@ struct Game {
 impl Play {
     pub fn run(self, common: &Common) -> Result<u8> {
         let mut game = self.begin()?;
-        game.stage
-            .level()
-            .notes
-            .iter()
-            .for_each(|note| output::tell("note", note));
+        output::note(&game.stage.level().notes);
         let window = Window::new("Seta", SIZE[0], SIZE[1], WindowOptions::default());
         let mut window = window.map_err(|error| {
             format!("cannot open a window ({error}); `seta play` needs a desktop")
@@ -101,20 +93,15 @@ impl Play {
 
         let frames = as_csv(&best.unwrap_or_else(|| game.stage.frames(&game.inputs)))?;
         let folder = output::save(common.out(), "play", |folder| {
-            output::write(&folder.join("frames.csv"), frames)
+            output::write(&folder.join(FRAMES), frames)
         })?;
-        if common.json {
-            output::print(&format!(
-                "{}\n",
-                json!({ "tries": endings, "folder": folder })
-            ))?;
-        }
-        output::tell("saved", &folder.join("frames.csv").display().to_string());
+        output::conclude(json!({ "tries": endings }), "", Some(&folder), common)?;
+        output::tell_file("frames", &folder.join(FRAMES));
         Ok(0)
     }
 
     fn begin(&self) -> Result<Game> {
-        let stage = self.world.reader()?.one(&self.level)?;
+        let stage = self.level.read()?;
         Ok(Game {
             picture: stage.picture(),
             checkpoints: stage.checkpoints().collect(),

@@ -1,124 +1,83 @@
 //! `seta rank`
 
-use crate::options::{Common, Sampling, World, measure};
+use crate::options::{Calibration, Common, Levels, Sampling, curves, measure};
 use crate::{Result, output, watch};
-use clap::{Args, ValueEnum};
-use seta_experiments::calibrate;
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+use seta_envs::patrol::SiteFile;
 use seta_experiments::game::GameFile;
-use seta_experiments::rank::{Settings, Who};
+use seta_experiments::rank::{READINGS, Settings};
 use seta_indicators::Curves;
-use seta_indicators::calibration::Calibration;
-use std::path::PathBuf;
+use std::path::Path;
 
 #[derive(Args)]
 pub struct Rank {
-    /// Text levels, Tiled maps, LDtk projects, or folders of them [default: those of ./seta.toml]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    /// What to rank by: the difficulty; the deaths before a clear; the tolerance of an error; the
+    /// clear rate of a skill or, with --calibration, of people; or the steps that `--player ppo`
+    /// took in learning
+    #[arg(long, value_name = "READING", default_value = "difficulty", value_parser = PossibleValuesParser::new(READINGS.map(|(word, _)| word)))]
+    by: String,
 
-    #[command(flatten)]
-    world: World,
-
-    #[command(flatten)]
-    sampling: Sampling,
-
-    /// What to rank by: the difficulty, the tolerance of an error, the clear rate of a skill, or
-    /// the steps to learn
-    #[arg(long, value_enum, default_value_t = By::Difficulty)]
-    by: By,
-
-    /// How finely to measure curves, tolerances, and the novice and expert [default: coarse; fine
-    /// when ranking by one of them, and else off with --watch]
-    #[arg(long, value_enum)]
-    curves: Option<CurvesName>,
-
-    /// A file from `seta calibrate`, which adds the clear rate of your own players
-    #[arg(long, value_name = "FILE")]
-    calibration: Option<PathBuf>,
+    /// How finely to measure the curve and the tolerance of each error [default: coarse; fine when
+    /// ranking by one, and else off with --watch]
+    #[arg(long, value_name = "HOW", value_parser = curves())]
+    curves: Option<Curves>,
 
     /// Keep running, and rank again whenever a level is saved; unchanged ones come from the cache
     #[arg(long)]
     watch: bool,
-}
 
-#[derive(Clone, Copy, ValueEnum)]
-enum By {
-    Difficulty,
-    Timing,
-    Delay,
-    Noise,
-    Novice,
-    Regular,
-    Expert,
-    /// The deaths before a clear, going on from checkpoints
-    Deaths,
-    /// The clear rate that `--calibration` predicts
-    People,
-    /// The steps that `--player ppo` took to learn it
-    Learning,
-}
+    #[command(flatten)]
+    levels: Levels,
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum CurvesName {
-    Off,
-    Coarse,
-    Fine,
+    #[command(flatten)]
+    sampling: Sampling,
+
+    #[command(flatten)]
+    calibration: Calibration,
 }
 
 impl Rank {
     pub fn run(self, common: &Common) -> Result<u8> {
-        if let Some(path) = self.paths.iter().find(|p| GameFile::seems_to_be_at(p)) {
-            return Err(format!("{0} is a game; use `seta game {0}`", path.display()).into());
+        if let [path] = &self.levels.given[..]
+            && let Some([what, command]) = other_kind(path)
+        {
+            let path = path.display();
+            return Err(format!("{path} is {what}; use `seta {command} {path}`").into());
         }
         let settings = self.settings(common)?;
         if self.watch {
-            return watch::run(&self.paths, &self.world, settings, common);
+            return watch::run(&self.levels, settings, common);
         }
-        let reader = self.world.reader()?;
-        let files = self.world.files(&self.paths, &reader)?;
+        let (files, reader) = self.levels.open()?;
         let study = measure(&files, &reader, &settings, common)?.study;
         let code = output::tell_notes(&study.records);
-        let saved = output::save(common.out(), "rank", |folder| {
-            output::write_study(&study, folder)
-        });
-        // The numbers are shown even if they could not be saved.
-        output::show(&study, saved.as_deref().ok(), common)?;
-        saved.map(|_| code)
+        output::give_study(&study, "rank", common, |_| Ok(())).map(|_| code)
     }
 
     fn settings(&self, common: &Common) -> Result<Settings> {
         let mut settings = self.sampling.settings(common)?;
-        let calibration = self.calibration.as_deref().map(calibrate::read).transpose();
-        settings.calibrate(calibration?)?;
-        let by = match self.by {
-            By::Difficulty => "difficulty",
-            By::Timing => "tolerance.timing",
-            By::Delay => "tolerance.delay",
-            By::Noise => "tolerance.noise",
-            By::Novice => "clear_rate.novice",
-            By::Regular => "clear_rate.regular",
-            By::Expert => "clear_rate.expert",
-            By::Deaths => "deaths",
-            By::People if self.calibration.is_some() => Calibration::READING,
-            By::People => return Err("only a --calibration predicts what people do".into()),
-            By::Learning if settings.player == Who::Ppo => "steps_to_learn",
-            By::Learning => return Err("only --player ppo learns a level".into()),
-        };
-        let curves = match (self.curves, self.by) {
-            (Some(CurvesName::Off), By::Timing | By::Delay | By::Noise) => {
+        self.calibration.add_to(&mut settings)?;
+        if self.watch {
+            settings.metric.curves = Curves::Off;
+        }
+        settings.rank_by(&self.by)?;
+        settings.metric.curves = match (settings.metric.curves, self.curves) {
+            (Curves::Fine, Some(Curves::Off)) => {
                 return Err("a tolerance needs its curve; leave out --curves off".into());
             }
-            (Some(CurvesName::Off), _) => Curves::Off,
-            (None, By::Difficulty | By::Regular | By::Deaths) if self.watch => Curves::Off,
-            (Some(CurvesName::Coarse), _)
-            | (None, By::Difficulty | By::Regular | By::Learning | By::Deaths | By::People) => {
-                Curves::Coarse
-            }
-            (Some(CurvesName::Fine) | None, _) => Curves::Fine,
+            (needed, chosen) => chosen.unwrap_or(needed),
         };
-        settings.metric.curves = curves;
-        settings.metric.deaths = matches!(self.by, By::Deaths);
-        settings.by = by.to_owned();
         Ok(settings)
+    }
+}
+
+/// What a file is, and the command for it, if it is plainly no level.
+fn other_kind(path: &Path) -> Option<[&'static str; 2]> {
+    let is_toml = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    match is_toml {
+        true if GameFile::seems_to_be_at(path) => Some(["a game", "game"]),
+        true if SiteFile::read_draft(path).is_ok() => Some(["a site", "patrol"]),
+        _ => None,
     }
 }

@@ -1,30 +1,29 @@
 //! `seta replay`
 
-use crate::options::{Common, World};
+use crate::options::{Common, Level};
 use crate::{Result, output};
 use clap::Args;
 use serde_json::json;
 use seta_agents::platformer::{Verdict, solve};
 use seta_envs::platformer::{Frame, Stage, parse_inputs};
 use seta_envs::read_text;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+pub const FRAMES: &str = "frames.csv";
 
 #[derive(Args)]
 pub struct Replay {
-    /// The level file
-    level: PathBuf,
-
     /// A CSV file with the columns frame,left,right,down,speed,jump [default: the solver's solution]
     #[arg(long, value_name = "CSV")]
     inputs: Option<PathBuf>,
 
     #[command(flatten)]
-    world: World,
+    level: Level,
 }
 
 impl Replay {
     pub fn run(self, common: &Common) -> Result<u8> {
-        let stage = self.world.reader()?.one(&self.level)?;
+        let stage = self.level.read()?;
         let inputs = if let Some(path) = &self.inputs {
             let (_, text) = read_text(path)?;
             parse_inputs(&path.display().to_string(), &text)?
@@ -39,7 +38,7 @@ impl Replay {
         if let Some(last) = frames.last().filter(|last| last.status == Stage::OVERFLOW) {
             return Err(format!(
                 "{}: {} in frame {}",
-                self.level.display(),
+                self.level.path.display(),
                 last.status,
                 last.frame
             )
@@ -47,20 +46,15 @@ impl Replay {
         }
 
         let table = as_csv(&frames)?;
-        if let Some(parent) = &common.out {
-            let folder = output::save(parent, "replay", |folder| {
-                std::fs::write(folder.join("frames.csv"), &table).map_err(Into::into)
-            })?;
-            output::tell("saved", &folder.display().to_string());
-        }
-        if common.json {
-            output::print(&format!(
-                "{}\n",
-                json!({ "steps": frames.len() - 1, "frames": frames })
-            ))?;
-        } else {
-            output::print(&table)?;
-        }
+        let write = |folder: &Path| output::write(&folder.join(FRAMES), &table);
+        let saved = common
+            .out
+            .as_ref()
+            .map(|parent| output::save(parent, "replay", write));
+        let folder = saved.transpose()?;
+        let document = json!({ "steps": frames.len() - 1, "frames": frames });
+        output::conclude(document, &table, folder.as_deref(), common)?;
+        folder.inspect(|folder| output::tell_file("frames", &folder.join(FRAMES)));
         Ok(0)
     }
 }
@@ -71,5 +65,5 @@ pub fn as_csv(frames: &[Frame]) -> Result<String> {
     for frame in frames {
         table.serialize(frame)?;
     }
-    String::from_utf8(table.into_inner()?).map_err(Into::into)
+    Ok(String::from_utf8(table.into_inner()?)?)
 }

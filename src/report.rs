@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Report {
-    /// The results.h5 of an earlier run, or its folder
+    /// The folder of an earlier run, or its results.h5
     #[arg(value_name = "RESULT")]
     file: PathBuf,
 }
@@ -23,7 +23,7 @@ impl Report {
             study => study?,
         };
         let folder = output::save(common.out(), "report", |folder| {
-            seta_reports::write_all(&study, folder).map_err(Into::into)
+            Ok(seta_reports::write_all(&study, folder)?)
         })?;
         output::show(&study, Some(&folder), common)?;
         Ok(0)
@@ -33,7 +33,7 @@ impl Report {
         let swept = store::read_sweep(&self.file)?;
         let folder = output::save(common.out(), "report", |folder| {
             store::write_sweep(&swept, &folder.join("results.h5"))?;
-            seta_reports::sweep::write_all(&swept, &[], folder).map_err(Into::into)
+            Ok(seta_reports::sweep::write_all(&swept, &[], folder)?)
         })?;
         crate::sweep::show(&swept, serde_json::json!({}), &folder, common).map(|()| 0)
     }

@@ -12,7 +12,8 @@ use seta_indicators::calibration::Calibration;
 
 #[derive(Args)]
 pub struct Schema {
-    #[arg(value_enum)]
+    /// The kind of file
+    #[arg(value_enum, value_name = "NAME")]
     file: File,
 }
 

@@ -1,16 +1,16 @@
 //! `seta sickness`
 
-use crate::Result;
+use crate::answer::{Answer, percent, section};
 use crate::options::Common;
-use crate::output::{self, Answer};
-use crate::pad::{explanation, percent, scores};
+use crate::scores::{explanation, scores};
+use crate::{Result, output};
 use clap::{Args, Subcommand};
 use serde_json::{Map, json};
 use seta_core::Stream;
 use seta_envs::traces::is_trace;
 use seta_experiments::sickness::{self, Watched};
 use seta_indicators::sickness::{Assessment, Minute, Minutes, Model};
-use seta_reports::{Section, Summary, Table};
+use seta_reports::{Summary, Table};
 use std::path::{Path, PathBuf};
 
 const FEATURES: &str = "features.csv";
@@ -29,9 +29,8 @@ enum Step {
         /// A file that ffmpeg can decode, such as an MP4
         video: PathBuf,
 
-        /// A CSV or JSON Lines file with `time` in seconds, and a column for each button or stick
-        #[arg(long, value_name = "LOG")]
-        inputs: Option<PathBuf>,
+        #[command(flatten)]
+        inputs: Inputs,
 
         /// Who played [default: the video's name, without its ending]
         #[arg(long, value_name = "NAME")]
@@ -40,7 +39,7 @@ enum Step {
     /// Learn from tables of features and people's ratings, and say how well that works
     Train {
         /// CSV files with the columns person, minute and rating; all others are features
-        #[arg(required = true, value_name = "TABLE")]
+        #[arg(required = true, value_name = "CSV")]
         tables: Vec<PathBuf>,
 
         /// A CSV file with the columns person, minute and rating, if the tables have no ratings
@@ -57,13 +56,20 @@ enum Step {
         model: PathBuf,
 
         /// A video, or a CSV table of features
-        #[arg(value_name = "VIDEO|TABLE")]
+        #[arg(value_name = "VIDEO|CSV")]
         source: PathBuf,
 
-        /// The video's log of inputs, if the model was trained with such
-        #[arg(long, value_name = "LOG")]
-        inputs: Option<PathBuf>,
+        #[command(flatten)]
+        inputs: Inputs,
     },
+}
+
+#[derive(Args)]
+struct Inputs {
+    /// The video's log of inputs: CSV or JSON Lines with `time` in seconds, and a column for each
+    /// button or stick
+    #[arg(id = "inputs", long, value_name = "FILE")]
+    log: Option<PathBuf>,
 }
 
 impl Sickness {
@@ -74,7 +80,7 @@ impl Sickness {
                 video,
                 inputs,
                 person,
-            } => features(watch(&video, inputs, person)?, common),
+            } => features(watch(&video, inputs.log, person)?, common),
             Step::Train {
                 tables,
                 ratings,
@@ -84,7 +90,7 @@ impl Sickness {
                 model,
                 source,
                 inputs,
-            } => predict(&model, &source, inputs, common),
+            } => predict(&model, &source, inputs.log, common),
         }?;
         Ok(0)
     }
@@ -94,7 +100,7 @@ fn watch(video: &Path, inputs: Option<PathBuf>, person: Option<String>) -> Resul
     let stem = video.file_stem().unwrap_or_default().to_string_lossy();
     let person = person.as_deref().unwrap_or(&stem);
     let watched = sickness::watch(video, inputs.as_deref(), person)?;
-    (watched.notes.iter()).for_each(|note| output::tell("note", note));
+    output::note(&watched.notes);
     Ok(watched)
 }
 
@@ -117,20 +123,13 @@ fn features(watched: Watched, common: &Common) -> Result<()> {
         minutes.names.len()
     );
     let document = json!({ "seconds": seconds, "minutes": rows, "file": file });
-    output::answer(&document, &text, common)?;
+    output::conclude(document, &text, Some(&folder), common)?;
     output::tell("features", &file);
     Ok(())
 }
 
 fn rated(tables: &[PathBuf], ratings: Option<PathBuf>) -> Result<Minutes> {
-    let mut minutes = Minutes::default();
-    for path in tables {
-        let table = sickness::read_table(path, &[])?;
-        (minutes.append(table)).map_err(|why| format!("{}: {why}", path.display()))?;
-    }
-    if let Some(path) = ratings {
-        sickness::rate(&mut minutes, &path)?;
-    }
+    let minutes = sickness::rated(tables, ratings.as_deref())?;
     let unrated = (minutes.rows.iter().filter(|row| row.rating.is_none())).count();
     if unrated == minutes.rows.len() {
         return Err(format!(
@@ -152,17 +151,13 @@ fn train(minutes: &Minutes, sick_from: f64, common: &Common) -> Result<()> {
         ("Minutes shuffled", &assessment.minutes_shuffled),
     ];
     let table = scores("Protocol", protocols);
-    let section = Section {
-        heading: "Accuracy".to_owned(),
-        sentences: vec![format!(
-            "Of {} minutes, {} are rated {sick_from} or more, and count as sick. People: {}.",
-            assessment.minutes,
-            percent(assessment.sick),
-            assessment.people
-        )],
-        table: table.clone(),
-        ..Section::default()
-    };
+    let sentence = format!(
+        "Of {} minutes, {} are rated {sick_from} or more, and count as sick. People: {}.",
+        assessment.minutes,
+        percent(assessment.sick),
+        assessment.people
+    );
+    let section = section("Accuracy", &[&sentence], table.clone());
     let mut document = json!(assessment);
     document["model"] = MODEL.into();
     let answer = Answer {
@@ -177,7 +172,7 @@ fn train(minutes: &Minutes, sick_from: f64, common: &Common) -> Result<()> {
     let folder = answer.give("sickness", common, |folder| {
         output::write(&folder.join(MODEL), serde_json::to_vec(&model)?)
     })?;
-    output::tell("model", &folder.join(MODEL).display().to_string());
+    output::tell_file("model", &folder.join(MODEL));
     Ok(())
 }
 
@@ -216,15 +211,11 @@ fn predict(model: &Path, source: &Path, inputs: Option<PathBuf>, common: &Common
         ]);
     }
     let table = Table::new(&["Person", "Minute", "Risk", ""], rows);
-    let section = Section {
-        heading: "Risk by minute".to_owned(),
-        sentences: vec![format!(
-            "The risk is the forest's chance of a rating of {} or more. Minutes count from 0.",
-            model.sick_from
-        )],
-        table: table.clone(),
-        ..Section::default()
-    };
+    let sentence = format!(
+        "The risk is the forest's chance of a rating of {} or more. Minutes count from 0.",
+        model.sick_from
+    );
+    let section = section("Risk by minute", &[&sentence], table.clone());
     let answer = Answer {
         document: json!({ "sick_from": model.sick_from, "minutes": listed }),
         tables: vec![table],

@@ -2,14 +2,14 @@
 
 mod plot;
 
+use crate::answer::{Answer, percent, section};
 use crate::options::Common;
-use crate::output::{self, Answer};
-use crate::{GOAL_FAILED, Result};
+use crate::{GOAL_FAILED, Result, output};
 use clap::Args;
 use serde_json::{Map, Value, json};
 use seta_envs::story::{self, Bound, Count, Findings, Flaw, Range};
 use seta_reports::graph::MOST_DRAWN;
-use seta_reports::{Figure, Section, Summary, Table};
+use seta_reports::{Figure, Section, Summary, Table, counted};
 use std::path::PathBuf;
 
 /// A table shows so many of the first and of the last choices. The JSON has all.
@@ -31,10 +31,7 @@ pub struct Story {
 impl Story {
     pub fn run(self, common: &Common) -> Result<u8> {
         let found = story::check(&self.path, &self.bound)?;
-        found
-            .notes
-            .iter()
-            .for_each(|note| output::tell("note", note));
+        output::note(&found.notes);
         let graph = plot::plot(&found).svg();
         let sections = sections(&found, &graph);
         let tables = sections.iter().filter(|section| section.heading != COURSES);
@@ -83,41 +80,27 @@ fn lead(found: &Findings) -> String {
     let reached = found.endings.iter().filter(|one| one.choices.is_some());
     let faults = match found.faults.len() {
         0 => "No fault is found".to_owned(),
-        count => format!("It has {}", counted(Count::Exact(count as u64), "fault")),
+        count => format!("It has {}", counted(count, "fault")),
     };
     let doubt = match found.is_uncertain {
         true => " The counts are uncertain, as some of the story is not followed.",
         false => "",
     };
     let (title, paths) = (&found.title, counted(found.paths, "path"));
-    let endings = counted(Count::Exact(found.endings.len() as u64), "ending");
+    let endings = counted(found.endings.len(), "ending");
     format!(
         "{title} has {paths}, and {} of {endings} can be reached. {faults}.{doubt}",
         reached.count()
     )
 }
 
-fn counted(count: Count, noun: &str) -> String {
-    format!(
-        "{count} {noun}{}",
-        if count == Count::Exact(1) { "" } else { "s" }
-    )
-}
-
 /// Those that have something to show.
 fn sections(found: &Findings, graph: &str) -> Vec<Section> {
-    let section = |heading: &str, sentence: &str, table| Section {
-        heading: heading.to_owned(),
-        sentences: vec![sentence.to_owned()],
-        table,
-        ..Section::default()
-    };
     let endings = found.endings.iter().map(|one| {
-        let share = format!("{:.1}%", 100.0 * one.share);
         vec![
             marked(&one.passage, one.uncertain),
             one.paths.to_string(),
-            share,
+            percent(one.share),
             told(&one.choices),
         ]
     });
@@ -150,28 +133,30 @@ fn sections(found: &Findings, graph: &str) -> Vec<Section> {
     let mut sections = vec![
         section(
             "Faults",
-            "The paths that stop in each, and the fewest choices that show it. For an unreachable passage they lead to a link to it that never opens.",
+            &[
+                "The paths that stop in each, and the fewest choices that show it. For an unreachable passage they lead to a link to it that never opens.",
+            ],
             Table::new(&["Fault", "Passage", "Paths", "Choices"], faults),
         ),
         section(
             "Endings",
-            "The share is of all paths, not of readers. Going round a loop makes no new path.",
+            &["The share is of all paths, not of readers. Going round a loop makes no new path."],
             Table::new(&["Ending", "Paths", "Share", "Fewest choices"], endings),
         ),
         picture(found, graph),
         section(
             "Not followed",
-            "Seta runs no script. Verdicts that depend on these are marked uncertain.",
+            &["Seta runs no script. Verdicts that depend on these are marked uncertain."],
             Table::new(&["Not followed", "Passage", "Matters"], unfollowed),
         ),
         section(
             "Variables",
-            extent,
+            &[extent],
             Table::new(&["Variable", "Range"], ranges),
         ),
         section(
             COURSES,
-            "Their ranges once each passage is shown, from the start onwards.",
+            &["Their ranges once each passage is shown, from the start onwards."],
             Table::new(&["Variable", "Passage", "Range"], courses),
         ),
     ];

@@ -1,16 +1,16 @@
 //! `seta test`
 
-use crate::options::Common;
-use crate::output::{self, Answer};
-use crate::{BAD_INPUT, GOAL_FAILED, Result};
+use crate::answer::{Answer, link, section};
+use crate::goals::{self, HEADER, row};
+use crate::options::{Cache, Common};
+use crate::{Result, output};
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 use seta_core::{Finding, Study};
 use seta_experiments::rank::Settings;
-use seta_experiments::suite::{Suite, Tested};
-use seta_reports::{Section, Summary, Table, junit};
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use seta_experiments::suite::{Standing, Suite, Tested, standings};
+use seta_reports::{Section, Summary, Table, counted, junit};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Args)]
@@ -23,176 +23,124 @@ pub struct Test {
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
-    /// Keep each level's result in the results folder, and reuse it while nothing has changed
-    #[arg(long)]
-    cache: bool,
+    #[command(flatten)]
+    cache: Cache,
 }
 
 impl Test {
     pub fn run(self, common: &Common) -> Result<u8> {
         let (suite, device) = (Suite::read(&self.suite)?, common.device()?);
-        if let Some(path) = &self.junit
-            && std::fs::read(path).is_ok_and(|old| {
-                !old.is_empty() && !String::from_utf8_lossy(&old).contains("<testsuite")
-            })
-        {
-            return Err(format!(
-                "{} is no JUnit file, and Seta writes over nothing else",
-                path.display()
-            )
-            .into());
-        }
+        self.junit.as_deref().map_or(Ok(()), check_replaceable)?;
         output::check_writable(common.out())?;
         let base = Settings {
             seed: common.seed,
-            cache: self.cache.then(|| common.cache()),
+            cache: self.cache.folder(common),
             ..Settings::default()
         };
         let bar = output::progress_bar(suite.tests.len(), "{pos}/{len} tests")?;
-        let tested = suite.run(&base, &device, || bar.inc(1));
+        let tested = suite.run(&base, &device, || bar.inc(1))?;
         bar.finish_and_clear();
-        let tested = tested?;
 
-        let findings: Vec<_> = tested
-            .iter()
-            .flat_map(|test| test.findings.clone())
-            .collect();
-        let mut studies: Vec<&Arc<Study>> = Vec::new();
-        let sections = tested
-            .iter()
-            .map(|test| section(test, &mut studies))
-            .collect::<Vec<_>>();
-        let failed: Vec<_> = findings.iter().filter(|finding| !finding.passed).collect();
-        let standings = standings(&findings);
-        let ranking = standings.iter().map(|(rank, scenario, [met, goals])| {
-            vec![
-                rank.to_string(),
-                (*scenario).to_owned(),
-                format!("{met} of {goals}"),
-            ]
-        });
-        let ranking = Table::new(&["#", "Scenario", "Goals met"], ranking);
-        let failures = failed
-            .iter()
-            .map(|finding| [vec![finding.test.clone()], row(finding)].concat());
-        let tests = tested.iter().map(|test| json!({ "name": test.name, "passed": test.findings.iter().all(|finding| finding.passed), "results": test.findings }));
-        let ranked = standings.iter().map(|(rank, scenario, [met, goals])| json!({ "rank": rank, "scenario": scenario, "met": met, "goals": goals }));
-        let answer = Answer {
-            document: json!({
-                "steps": studies.iter().map(|study| study.steps).sum::<u64>(), "passed": failed.is_empty(),
-                "tests": tests.collect::<Vec<_>>(), "ranking": ranked.collect::<Vec<_>>(),
-            }),
-            tables: vec![
-                ranking.clone(),
-                Table::new(&[&["Test"], &HEADER[..]].concat(), failures),
-            ],
-            summary: Summary {
-                title: "design goals".to_owned(),
-                lead: format!(
-                    "{} of {} checks passed, and {} failed.",
-                    findings.len() - failed.len(),
-                    findings.len(),
-                    failed.len()
-                ),
-                sections: [
-                    sections,
-                    vec![Section {
-                        heading: "By goals met".to_owned(),
-                        table: ranking,
-                        ..Section::default()
-                    }],
-                ]
-                .concat(),
-            },
-        };
+        let findings = tested.iter().flat_map(|test| test.findings.clone());
+        let (findings, studies): (Vec<_>, _) = (findings.collect(), distinct_studies(&tested));
         let xml = junit(&self.suite.display().to_string(), &findings)?;
-        answer.give("test", common, |folder| {
-            output::write(&folder.join("junit.xml"), &xml)?;
-            (1..).zip(&studies).try_for_each(|(number, study)| {
-                output::write_study_within(study, &folder.join(format!("study-{number}")))
-            })
+        answer(&tested, &findings, &studies).give("test", common, |folder| {
+            for (index, study) in studies.iter().enumerate() {
+                output::write_study_within(study, &folder.join(study_folder(index)))?;
+            }
+            output::write(&folder.join("junit.xml"), &xml)
         })?;
-        self.junit
-            .iter()
-            .try_for_each(|path| output::write(path, &xml))?;
-        Ok(failed
-            .iter()
-            .map(|finding| {
-                if finding.invalid {
-                    BAD_INPUT
-                } else {
-                    GOAL_FAILED
-                }
-            })
-            .max()
-            .unwrap_or(0))
+        if let Some(path) = &self.junit {
+            output::write(path, &xml)?;
+        }
+        Ok(goals::exit_code(&findings))
     }
 }
 
-const HEADER: [&str; 4] = ["Result", "Scenario", "Goal", "Evidence"];
+fn check_replaceable(path: &Path) -> Result<()> {
+    let old = std::fs::read(path).unwrap_or_default();
+    if !old.is_empty() && !String::from_utf8_lossy(&old).contains("<testsuite") {
+        let path = path.display();
+        return Err(format!("{path} is no JUnit file, and Seta writes over nothing else").into());
+    }
+    Ok(())
+}
 
-fn row(finding: &Finding) -> Vec<String> {
-    let result = match (finding.passed, finding.invalid) {
-        (true, _) => "pass",
-        (false, true) => "ERROR",
-        (false, false) => "FAIL",
+/// Several tests may rest on one.
+fn distinct_studies(tested: &[Tested]) -> Vec<&Arc<Study>> {
+    let mut studies = Vec::new();
+    for study in tested.iter().flat_map(|test| &test.studies) {
+        if place(study, &studies).is_none() {
+            studies.push(study);
+        }
+    }
+    studies
+}
+
+fn place(study: &Arc<Study>, among: &[&Arc<Study>]) -> Option<usize> {
+    among.iter().position(|other| Arc::ptr_eq(other, study))
+}
+
+fn study_folder(index: usize) -> String {
+    format!("study-{}", index + 1)
+}
+
+fn answer(tested: &[Tested], findings: &[Finding], studies: &[&Arc<Study>]) -> Answer {
+    let failed: Vec<_> = findings.iter().filter(|finding| !finding.passed).collect();
+    let failures = (failed.iter()).map(|one| [vec![one.test.clone()], row(one)].concat());
+    let failures = Table::new(&[&["Test"], &HEADER[..]].concat(), failures);
+    let standings = standings(findings);
+    let ranking = ranking(&standings);
+
+    let of_test = |test: &Tested| Section {
+        links: (test.studies.iter())
+            .filter_map(|study| place(study, studies))
+            .map(|index| link("The report, with maps and replays", &study_folder(index)))
+            .collect(),
+        ..section(
+            &test.name,
+            &[],
+            Table::new(&HEADER, test.findings.iter().map(row)),
+        )
     };
-    let doubt = if finding.sure {
-        ""
-    } else {
-        "; not beyond doubt"
-    };
-    let witness = finding
-        .witness
-        .as_ref()
-        .filter(|_| !finding.passed)
-        .map(|label| format!("; see “{label}” in its report"));
-    let evidence = format!(
-        "{}{doubt}{}",
-        finding.evidence.trim_end_matches('.'),
-        witness.unwrap_or_default()
+    let mut sections: Vec<_> = tested.iter().map(of_test).collect();
+    sections.push(section("By goals met", &[], ranking.clone()));
+    let tests = tested.iter().map(|test| {
+        json!({
+            "name": test.name,
+            "passed": test.findings.iter().all(|finding| finding.passed),
+            "results": test.findings,
+        })
+    });
+    let (passed, checks) = (
+        findings.len() - failed.len(),
+        counted(findings.len(), "check"),
     );
-    vec![
-        result.to_owned(),
-        finding.scenario.clone(),
-        finding.goal.clone(),
-        evidence,
-    ]
-}
-
-/// It adds those of the test's studies that no earlier test has.
-fn section<'a>(test: &'a Tested, studies: &mut Vec<&'a Arc<Study>>) -> Section {
-    let mut link = |study: &'a Arc<Study>| {
-        let known = studies.iter().position(|old| Arc::ptr_eq(old, study));
-        studies.extend(known.is_none().then_some(study));
-        let number = known.map_or(studies.len(), |index| index + 1);
-        [
-            "The report, with maps and replays".to_owned(),
-            format!("study-{number}/report.html"),
-        ]
-    };
-    Section {
-        heading: test.name.clone(),
-        table: Table::new(&HEADER, test.findings.iter().map(row)),
-        links: test.studies.iter().map(&mut link).collect(),
-        ..Section::default()
+    Answer {
+        document: json!({
+            "steps": studies.iter().map(|study| study.steps).sum::<u64>(),
+            "passed": failed.is_empty(),
+            "tests": tests.collect::<Value>(),
+            "ranking": standings,
+        }),
+        tables: vec![ranking, failures],
+        summary: Summary {
+            title: "design goals".to_owned(),
+            lead: format!("{passed} of {checks} passed, and {} failed.", failed.len()),
+            sections,
+        },
     }
 }
 
-/// Each scenario's rank, and how many goals it meets of how many. Equal shares have equal ranks.
-fn standings(findings: &[Finding]) -> Vec<(usize, &str, [usize; 2])> {
-    let mut counts: BTreeMap<&str, (usize, [usize; 2])> = BTreeMap::new();
-    for (index, finding) in findings.iter().enumerate() {
-        let (_, [met, goals]) = counts.entry(&finding.scenario).or_insert((index, [0; 2]));
-        (*met, *goals) = (*met + usize::from(finding.passed), *goals + 1);
-    }
-    let share = |[met, goals]: [usize; 2]| met as f64 / goals as f64;
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by(|(_, a), (_, b)| share(b.1).total_cmp(&share(a.1)).then(a.0.cmp(&b.0)));
-    let rank =
-        |own: [usize; 2]| 1 + counts.partition_point(|(_, other)| share(other.1) > share(own));
-    counts
-        .iter()
-        .map(|&(scenario, (_, own))| (rank(own), scenario, own))
-        .collect()
+/// A tie is marked with `=`, as in any ranking.
+fn ranking(standings: &[Standing]) -> Table {
+    let equals = standings.chunk_by(|a, b| a.rank == b.rank);
+    let rows = equals.flat_map(|equals| {
+        let tie = if equals.len() > 1 { "=" } else { "" };
+        equals.iter().map(move |own| {
+            let met = format!("{} of {}", own.met, own.goals);
+            vec![format!("{}{tie}", own.rank), own.scenario.to_owned(), met]
+        })
+    });
+    Table::new(&["#", "Scenario", "Goals met"], rows)
 }

@@ -1,12 +1,12 @@
 //! `seta rank --watch`
 
 use crate::diff::sentence;
-use crate::options::{Common, World, measure};
+use crate::options::{Common, Levels, measure};
 use crate::{Result, output};
 use notify::{Event, RecursiveMode, Watcher};
 use seta_core::{Estimate, Record, Study};
+use seta_experiments::edit::Pair;
 use seta_experiments::rank::{Onlooker, Settings};
-use seta_indicators::edit::Comparison;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
@@ -16,12 +16,7 @@ use std::time::Duration;
 const QUIET: Duration = Duration::from_millis(40);
 
 /// It ends only by Ctrl-C. One folder of results is kept up to date.
-pub fn run(
-    given: &[PathBuf],
-    world: &World,
-    mut settings: Settings,
-    common: &Common,
-) -> Result<u8> {
+pub fn run(levels: &Levels, mut settings: Settings, common: &Common) -> Result<u8> {
     settings.cache = Some(common.cache());
     // Nobody is waiting for one level until all have been ranked once.
     let has_ranked = Arc::new(AtomicBool::new(false));
@@ -47,15 +42,15 @@ pub fn run(
     let mut last: Option<(Study, PathBuf)> = None;
     let mut watched = Vec::new();
     loop {
-        let ranked = sources(given, world).and_then(|sources| {
+        let ranked = sources(levels).and_then(|sources| {
             for source in sources {
                 if !watched.contains(&source) {
                     watcher.watch(&source.0, source.1)?;
                     watched.push(source);
                 }
             }
-            let reader = world.reader()?;
-            measure(&world.files(given, &reader)?, &reader, &settings, common)
+            let (files, reader) = levels.open()?;
+            measure(&files, &reader, &settings, common)
         });
         match (ranked, last.take()) {
             (Err(error), None) => return Err(error),
@@ -125,14 +120,8 @@ fn update(
     output::show(&study, Some(&folder), common)?;
     for record in study.records.iter().filter(is_new) {
         if let Some(before) = before(record) {
-            output::tell(
-                "changed",
-                &format!(
-                    "{}: {}",
-                    record.name,
-                    sentence(before, record, &Comparison::of(before, record))
-                ),
-            );
+            let sentence = sentence(&Pair::of(before, record));
+            output::tell("changed", &format!("{}: {sentence}", record.name));
         }
     }
     Ok((study, folder))
@@ -140,8 +129,8 @@ fn update(
 
 /// The folders in which a change can bear on the levels. Editors save by replacing a file, so no
 /// file is watched by itself.
-fn sources(given: &[PathBuf], world: &World) -> Result<Vec<(PathBuf, RecursiveMode)>> {
-    let (choices, reader) = (world.choices(), world.reader()?);
+fn sources(levels: &Levels) -> Result<Vec<(PathBuf, RecursiveMode)>> {
+    let (choices, reader) = (levels.world.choices(), levels.world.reader()?);
     let parent = |file: &Path| {
         Path::new(".")
             .join(file)
@@ -150,7 +139,7 @@ fn sources(given: &[PathBuf], world: &World) -> Result<Vec<(PathBuf, RecursiveMo
             .unwrap_or_default()
     };
     let mut folders = Vec::new();
-    for path in world.paths(given)? {
+    for path in levels.paths()? {
         // LDtk keeps separate levels in a folder named as the project.
         folders.extend([
             (path.clone(), RecursiveMode::Recursive),

@@ -39,6 +39,31 @@ pub struct Fitted {
     pub paths: Vec<String>,
 }
 
+/// A level's clear rate by the fit, beside what people did there.
+#[derive(Clone, Debug)]
+pub struct Prediction<'a> {
+    pub record: &'a Record,
+    /// Attempts and clears.
+    pub counts: Option<[u64; 2]>,
+    pub predicted: Option<f64>,
+    /// By a fit that has not seen the level.
+    pub held_out: Option<f64>,
+}
+
+impl Fitted {
+    /// In the order of play.
+    pub fn predictions<'a>(&self, plays: &Plays, ranking: &'a Ranking) -> Vec<Prediction<'a>> {
+        let held_out: BTreeMap<_, _> = self.paths.iter().zip(&self.validation.predicted).collect();
+        let predict = |record: &'a Record| Prediction {
+            record,
+            counts: plays.levels.get(&record.path).copied(),
+            predicted: rates(record, Estimate::least).map(|own| self.calibration.predict(own)),
+            held_out: held_out.get(&record.path).map(|&&rate| rate),
+        };
+        ranking.in_play_order().map(predict).collect()
+    }
+}
+
 impl Plays {
     /// A row is a level with its attempts and clears or, without a column of attempts, one attempt.
     /// It names the level by its path from the table's folder, or by the end of the path of one of
@@ -216,7 +241,7 @@ pub fn played_files(plays: &Plays, known: &Files) -> Vec<PathBuf> {
 }
 
 /// Reads what `seta calibrate` wrote.
-pub fn read(path: &Path) -> Result<Calibration, InputError> {
+pub(crate) fn read(path: &Path) -> Result<Calibration, InputError> {
     let file = path.display().to_string();
     let calibration: Calibration = from_toml(&file, &read_text(path)?.1)?;
     calibration

@@ -1,6 +1,7 @@
 //! Studies that join worlds, players and metrics, and the store for their results.
 
 pub mod calibrate;
+pub mod edit;
 pub mod experience;
 pub mod game;
 pub mod generate;
@@ -8,6 +9,7 @@ pub mod model;
 pub mod pad;
 pub mod patrol;
 pub mod personas;
+pub mod progression;
 pub mod rank;
 pub mod robustness;
 pub mod sickness;

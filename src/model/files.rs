@@ -24,8 +24,8 @@ pub fn write(told: &Told, folder: &Path) -> Result<()> {
     if let Some(felt) = told.felt {
         output::write_study_within(felt.study, &folder.join("experience"))?;
     }
-    let junit = seta_reports::junit(&told.model.name, &told.findings());
-    output::write(&folder.join("junit.xml"), junit?)
+    let junit = seta_reports::junit(&told.model.name, &told.findings())?;
+    output::write(&folder.join("junit.xml"), junit)
 }
 
 /// Copies the traces that a game has recorded, if any.

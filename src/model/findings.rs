@@ -1,6 +1,7 @@
 //! What passed and what failed, for JUnit and the exit code.
 
 use super::told::Told;
+use crate::goals::Judged;
 use seta_agents::coverage::Reach;
 use seta_core::Finding;
 use seta_experiments::model::{Failure, Outcome};
@@ -62,14 +63,11 @@ impl Told<'_> {
                 findings.extend(is_tried.then(|| judged("requirements", name.clone(), failure)));
             }
         }
-        for (_, goal, verdict) in self.felt.iter().flat_map(|felt| &felt.verdicts) {
-            findings.push(finding(
-                "experience",
-                goal.text.clone(),
-                verdict.passed,
-                verdict.evidence.clone(),
-            ));
-        }
+        let felt = self.felt.into_iter().flat_map(Judged::findings);
+        findings.extend(felt.map(|own| Finding {
+            scenario: self.model.name.clone(),
+            ..own.clone()
+        }));
         findings
     }
 }

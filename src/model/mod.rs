@@ -6,16 +6,17 @@ mod findings;
 mod page;
 mod told;
 
-use crate::analysed::Analysed;
-use crate::options::Common;
-use crate::output::{self, Answer, INTERRUPTED};
-use crate::{BAD_INPUT, GOAL_FAILED, Result};
+use crate::answer::Answer;
+use crate::goals::{self, Judged};
+use crate::options::{Common, Experience, Goals};
+use crate::output::{self, INTERRUPTED};
+use crate::{BAD_INPUT, Result};
 use clap::Args;
 use seta_agents::coverage::{Settings, Walk};
 use seta_core::Stream;
 use seta_envs::remote::Unity;
 use seta_envs::statechart::{self, Condition, Generator, Machine, Stage};
-use seta_experiments::experience::{Analysis, Modules, World};
+use seta_experiments::experience::{Analysis, World};
 use seta_experiments::model::{self, Game, Outcome, Player, Saved};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -30,19 +31,19 @@ pub struct Model {
 
     /// How to walk it, such as "random(edge_coverage(80))"; `tour` is the shortest cover that Seta
     /// can find [default: as the file says, or else tour]
-    #[arg(long, group = "objective")]
+    #[arg(long, group = "objective", value_name = "TEXT")]
     generator: Option<String>,
 
     /// Take these transitions, in any order
-    #[arg(long, group = "objective", value_name = "NAMES")]
+    #[arg(long, group = "objective", value_name = "NAME,...")]
     transitions: Vec<String>,
 
     /// Take these transitions in one test, in this order
-    #[arg(long, group = "objective", value_name = "NAMES")]
+    #[arg(long, group = "objective", value_name = "NAME,...")]
     in_order: Vec<String>,
 
     /// Get to this state
-    #[arg(long, group = "objective", value_name = "STATE")]
+    #[arg(long, group = "objective", value_name = "NAME")]
     reach: Option<String>,
 
     /// Take the tests of a suite.json or failure.json
@@ -54,7 +55,7 @@ pub struct Model {
     define: Option<String>,
 
     /// The most states that one search looks at
-    #[arg(long, default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 100_000, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
     max_states: u32,
 
     /// Also write the tests as TTCN-3, with a test port for the Unity bridge
@@ -67,6 +68,8 @@ pub struct Model {
 
 #[derive(Args)]
 #[command(next_help_heading = "Playing a game on the Unity bridge")]
+#[command(mut_arg("experience", |own| own.requires("game")))]
+#[command(mut_arg("goal", |own| own.requires("game")))]
 struct Playing {
     /// The command that starts the game, which is run anew for each test
     #[arg(long, group = "opponent", value_name = "COMMAND")]
@@ -84,14 +87,11 @@ struct Playing {
     #[arg(long, value_name = "SECONDS", default_value = "0.5", value_parser = seconds)]
     settle: Duration,
 
-    /// Read emotions and cognitive load from what the game records, with these characters and
-    /// models: a TOML file, or `default`
-    #[arg(long, value_name = "NAME|FILE", requires = "game")]
-    experience: Option<PathBuf>,
+    #[command(flatten)]
+    experience: Experience,
 
-    /// A goal on that experience, such as "Valid(always health > 0)"
-    #[arg(long, requires = "game")]
-    goal: Vec<seta_core::Condition>,
+    #[command(flatten)]
+    goals: Goals,
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
@@ -120,7 +120,7 @@ impl Model {
         let study = outcome.unless_failed(felt);
         let felt = study
             .as_ref()
-            .map(|study| Analysed::new(study, &self.playing.goal));
+            .map(|study| Judged::new(study, &self.playing.goals.all));
 
         let told = Told {
             model: machine.model(),
@@ -129,9 +129,7 @@ impl Model {
             limit: self.max_states,
             felt: felt.as_ref(),
         };
-        for note in told.notes() {
-            output::tell("note", &note);
-        }
+        output::note(&told.notes());
         let diagram = diagram::of(machine.model(), &outcome).svg();
         let answer = Answer {
             tables: told.tables(),
@@ -155,8 +153,7 @@ impl Model {
                 BAD_INPUT
             }
             None if is_interrupted && outcome.failures.is_empty() => INTERRUPTED,
-            None if told.findings().iter().all(|finding| finding.passed) => 0,
-            None => GOAL_FAILED,
+            None => goals::exit_code(&told.findings()),
         })
     }
 
@@ -206,7 +203,7 @@ impl Model {
                 Walk::of(machine, tests, &whole, states).map(Outcome::from)
             }
         };
-        outcome.map_err(Into::into)
+        Ok(outcome?)
     }
 
     /// None, if the file is to say.
@@ -238,17 +235,16 @@ impl Model {
 
 impl Playing {
     fn experience(&self, common: &Common) -> Result<Option<Analysis>> {
-        if self.experience.is_none() && self.goal.is_empty() {
+        let (modules, goals) = (self.experience.modules()?, &self.goals.all);
+        if modules.is_none() && goals.is_empty() {
             return Ok(None);
         }
-        let modules = Modules::read(self.experience.as_deref().unwrap_or(Path::new("default")));
-        let ready = modules.and_then(|modules| modules.ready(World::Recorded, |_| Ok(())));
-        let claims = self
-            .goal
-            .iter()
-            .filter_map(seta_core::Condition::claim)
-            .cloned();
-        Ok(Some(ready?.with(claims, common.seed)))
+        let modules = modules.unwrap_or_default();
+        Ok(Some(modules.analysis(
+            World::Recorded,
+            goals,
+            common.seed,
+        )?))
     }
 
     fn game(&self) -> Option<Game> {

@@ -1,7 +1,8 @@
 //! What `seta model` has found, as tables and a page.
 
 use super::told::{Gap, MOST_ROWS, Told, why};
-use crate::analysed::Analysed;
+use crate::answer::{link, section};
+use crate::goals::Judged;
 use seta_agents::coverage::Reach;
 use seta_reports::graph::MOST_DRAWN;
 use seta_reports::{Figure, Section, Summary, Table};
@@ -14,21 +15,15 @@ impl Told<'_> {
         if self.outcome.fault.is_some() {
             gaps.rows.clear();
         }
-        let felt = self.felt.into_iter().flat_map(Analysed::tables);
+        let felt = self.felt.into_iter().flat_map(Judged::tables);
         felt.chain([gaps, self.failure_table()]).collect()
     }
 
     pub fn summary(&self, diagram: &str) -> Summary {
-        let section = |heading: &str, sentence: &str, table| Section {
-            heading: heading.to_owned(),
-            sentences: vec![sentence.to_owned()],
-            table,
-            ..Section::default()
-        };
         let walk = &self.outcome.walk;
         let mut picture = section(
             "Coverage",
-            "Boxes are states. Rounded ones are transitions, with how often each was taken.",
+            &["Boxes are states. Rounded ones are transitions, with how often each was taken."],
             Table::default(),
         );
         picture
@@ -65,23 +60,25 @@ impl Told<'_> {
         let mut sections = vec![
             section(
                 "Failures",
-                "Each with a short test that shows it. `--replay failure.json` plays them again.",
+                &[
+                    "Each with a short test that shows it. `--replay failure.json` plays them again.",
+                ],
                 self.failure_table(),
             ),
             picture,
             section(
                 "Not covered",
-                "A part is unreachable only where that is proved.",
+                &["A part is unreachable only where that is proved."],
                 self.gap_table(MOST_ROWS),
             ),
             section(
                 "Requirements",
-                "One is covered once a state or transition with its tag is.",
+                &["One is covered once a state or transition with its tag is."],
                 Table::new(&["Requirement", "Result"], requirements.take(MOST_ROWS)),
             ),
             section(
                 "Tests",
-                "Each begins at the start. suite.json has them in full.",
+                &["Each begins at the start. suite.json has them in full."],
                 Table::new(&["Test", "Steps", "Transitions"], tests.take(MOST_ROWS)),
             ),
         ];
@@ -89,12 +86,10 @@ impl Told<'_> {
         sections.extend(self.felt.map(|felt| {
             let [_, goals] = felt.tables();
             Section {
-                links: vec![
-                    ["Emotions and cognitive load", "experience/report.html"].map(str::to_owned),
-                ],
+                links: vec![link("Emotions and cognitive load", "experience")],
                 ..section(
                     "Experience",
-                    "From what the game recorded during the tests.",
+                    &["From what the game recorded during the tests."],
                     goals,
                 )
             }

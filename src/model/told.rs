@@ -1,10 +1,11 @@
 //! What `seta model` has found, in words and as JSON.
 
-use crate::analysed::Analysed;
+use crate::goals::Judged;
 use serde_json::{Value, json};
 use seta_agents::coverage::{MOST_STEPS, Reach};
 use seta_envs::statechart::Model;
 use seta_experiments::model::{Failure, Outcome, Saved};
+use seta_reports::counted;
 
 /// A table has at most so many rows, and a test in it so many steps. The JSON has all.
 pub const MOST_ROWS: usize = 200;
@@ -14,7 +15,7 @@ pub struct Told<'a> {
     pub outcome: &'a Outcome,
     pub is_played: bool,
     pub limit: u32,
-    pub felt: Option<&'a Analysed<'a>>,
+    pub felt: Option<&'a Judged<'a>>,
 }
 
 /// A part of the model that was not covered.
@@ -61,7 +62,7 @@ impl Told<'_> {
             "uncovered": listed(|reach| !reach.is_unreachable()),
             "blocked": self.model.blocked,
             "tests": Saved::new(self.model, &walk.tests).tests,
-            "experience": self.felt.map(Analysed::document),
+            "experience": self.felt.map(Judged::document),
             "notes": self.notes(),
             "error": self.outcome.fault,
         })
@@ -99,9 +100,6 @@ impl Told<'_> {
 
     pub fn lead(&self) -> String {
         let Outcome { walk, failures, .. } = self.outcome;
-        let counted = |count: usize, noun: &str| {
-            format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-        };
         let mut lead = format!(
             "{} of {} covered, in {} of {}.",
             covered(&walk.edges),

@@ -1,7 +1,7 @@
 //! A story's findings as a graph to draw.
 
-use super::counted;
 use seta_envs::story::{self, Findings, Flaw};
+use seta_reports::counted;
 use seta_reports::graph::{Graph, Link, Node, Role, Way};
 use std::collections::{HashMap, HashSet};
 

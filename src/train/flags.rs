@@ -44,11 +44,11 @@ pub struct Flags {
     entropy: Option<f64>,
 
     /// The width of each hidden layer
-    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    #[arg(long, value_name = "N,...", value_delimiter = ',')]
     hidden: Option<Vec<u32>>,
 
     /// What follows each hidden layer
-    #[arg(long, value_parser = ["tanh", "relu"], ignore_case = true)]
+    #[arg(long, value_name = "NAME", value_parser = ["tanh", "relu"], ignore_case = true)]
     activation: Option<String>,
 
     /// One trunk for policy and value

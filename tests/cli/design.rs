@@ -155,6 +155,22 @@ fn diff_finds_the_edit_and_tells_it_from_noise() {
 }
 
 #[test]
+fn a_diff_labels_its_maps_and_takes_the_folder_of_a_result() {
+    let desk = Desk::with(&[("a.txt", &gap(3)), ("b.txt", &gap(9)), ("c.txt", &gap(40))]);
+    desk.levels("a.txt --curves off --episodes 256");
+    let said = desk.seta("diff results/rank-001 b.txt --episodes 256").out;
+    let page = fs::read_to_string(desk.path("results/diff-001/report.html")).unwrap();
+    assert!(said.contains("Harder: from") && page.matches("Harder: from").count() == 1);
+    assert!(page.contains("Old: a.txt") && page.contains("New: b.txt"));
+
+    let said = desk.seta("diff c.txt results/rank-001").out;
+    assert!(
+        said.contains("From unsolvable to a difficulty of 0."),
+        "{said}"
+    );
+}
+
+#[test]
 fn checkpoints_and_hit_points_make_a_level_kinder() {
     let level = |mark: &str| {
         format!(

@@ -68,20 +68,44 @@ fn the_manual_shows_the_extensions_that_are_compiled() {
 }
 
 #[test]
-fn a_plan_can_be_previewed_before_it_has_entries() {
-    let desk = Desk::with(&[("site.toml", "map = 'sites/museum.png'\nwidth = 72")]);
+fn a_plan_gets_a_site_file_that_works_once_it_is_filled_in() {
+    let desk = Desk::with(&[]);
     desk.json("example sites", 0);
-    assert_eq!(
-        desk.json("patrol site.toml --preview", 0)["patrols"][0]["name"],
-        "patrol 1"
-    );
-    for (path, advice) in [
-        ("site.toml", "--preview"),
-        ("sites/museum.png", "write a site file"),
-    ] {
-        let run = desk.seta(&format!("patrol {path}"));
+    assert_eq!(desk.json("init sites/museum.png", 0)["site"], "site.toml");
+    let written = fs::read_to_string(desk.path("site.toml")).unwrap();
+    let refuses = |arguments: &str, advice: &str| {
+        let run = desk.seta(arguments);
         assert!(run.code == 2 && run.err.contains(advice), "{}", run.err);
-    }
+    };
+    refuses("patrol site.toml --preview", "needs a scale");
+
+    let scaled = written.replace("# width = METRES", "width = 72");
+    fs::write(desk.path("site.toml"), &scaled).unwrap();
+    let preview = desk.json("patrol site.toml --preview", 0);
+    assert_eq!(preview["patrols"][0]["name"], "first round");
+    refuses("patrol site.toml", "--preview");
+    refuses("init sites/museum.png", "is there already");
+    assert_eq!(fs::read_to_string(desk.path("site.toml")).unwrap(), scaled);
+
+    let offers = |line: &&str| line.contains(" = ");
+    let lines = (scaled.lines()).map(|line| line.strip_prefix("# ").filter(offers).unwrap_or(line));
+    let filled = (lines.collect::<Vec<_>>().join("\n"))
+        .replace("[X, Y], [X, Y]", "[2, 23], [70, 33]")
+        .replace("X, Y", "53, 12")
+        .replacen("RRGGBB", "d62d20", 1)
+        .replace("RRGGBB", "1f5fbf")
+        .replace("SECONDS", "15")
+        .replace("METRES", "15");
+    fs::write(desk.path("site.toml"), filled).unwrap();
+    let patrol = &desk.json("patrol site.toml --batches 1", 0)["patrols"][0];
+    assert_eq!(patrol["verdict"], "open");
+}
+
+#[test]
+fn init_leaves_nothing_behind_if_it_reads_nothing() {
+    let desk = Desk::with(&[("a.txt", "ZZ")]);
+    assert!(desk.json("init a.txt", 2)["levels"][0]["error"].is_string());
+    assert_eq!(names_in(&desk.path("")), ["a.txt"]);
 }
 
 #[test]

@@ -21,6 +21,19 @@ fn desk(suite: &str) -> Desk {
 }
 
 #[test]
+fn scenarios_that_meet_as_many_goals_are_marked_as_tied() {
+    let desk = desk(
+        "[[test]]\nscenarios = ['4.txt', '1.txt', '3.txt']\ngoals = ['solved']\nepisodes = 32",
+    );
+    let said = desk.seta("test game/goals.toml").out;
+    let ranks = said
+        .lines()
+        .skip(1)
+        .map_while(|line| line.split_whitespace().next());
+    assert!(ranks.eq(["1=", "1=", "3"]), "{said}");
+}
+
+#[test]
 fn a_suite_judges_levels_and_patrols_and_ranks_them() {
     let desk = desk(
         "[[test]]\nname = 'beatable <&>'\nscenarios = ['.']\ngoals = ['solved']\n\

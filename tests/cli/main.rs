@@ -20,3 +20,4 @@ mod story;
 mod sweep;
 mod sweep_endurance;
 mod train;
+mod usage;

@@ -162,6 +162,16 @@ fn bad_usage_exits_with_2_and_names_the_cause() {
 }
 
 #[test]
+fn a_finer_precision_is_not_held_back_by_the_budget_of_steps() {
+    let desk = Desk::with(&[("a.txt", &gap(9))]);
+    let sampling = |flags: &str| {
+        desk.json(&format!("rank a.txt --curves off {flags}"), 0)["settings"]["sampling"].clone()
+    };
+    assert_eq!(sampling("--precision 0.04")["thrifty"], false);
+    assert_eq!(sampling("--precision 0.3")["thrifty"], true);
+}
+
+#[test]
 fn replay_plays_its_own_output_again() {
     let desk = Desk::with(&[("a.txt", &gap(6)), ("slow.toml", "[run]\nspeed = 120")]);
     let solution = desk.seta("replay a.txt").out;

@@ -72,10 +72,9 @@ def usage(seta):
     @cache
     def read(*command):
         text = seta(*command, "--help").stdout
-        listed = text.partition("Commands:\n")[2].partition("\n\n")[0]
         flags = re.findall(rf"^ +(?:-\w, )?({FLAG.pattern})", text, re.MULTILINE)
         aliases = re.findall(rf"\[alias(?:es)?:\s+({FLAG.pattern})", text)
-        return re.findall(r"^  (\w[\w-]*)", listed, re.MULTILINE), {*flags, *aliases}
+        return re.findall(r"^  (\w[\w-]*)", text, re.MULTILINE), {*flags, *aliases}
 
     return read
 
@@ -156,4 +155,4 @@ def test_commands_and_their_flags_exist(page, usage):
 def test_the_page_of_commands_has_them_all(usage):
     spans = SPAN.findall(prose(ROOT / "docs/commands.md"))
     subcommands, _ = usage()
-    assert set(subcommands) - set(spans) == {"help"}
+    assert set(subcommands) - set(spans) == set()

@@ -1,15 +1,14 @@
 //! An experience as users write it.
 
-use super::Analysis;
+use super::{Analysis, Scenario};
 use crate::{pad, personas, sickness};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use seta_agents::persona::Persona;
-use seta_core::Errors;
+use seta_core::{Condition, Errors};
 use seta_envs::{InputError, from_toml, read_text};
 use seta_indicators::experience::{Experience, load, occ, secondary};
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use toml::Table;
 
 const USUAL_PLAYS: u16 = 32;
@@ -63,14 +62,6 @@ pub struct Modules {
     behaviour: Option<BehaviourKind>,
 }
 
-impl FromStr for BehaviourKind {
-    type Err = String;
-
-    fn from_str(word: &str) -> Result<Self, String> {
-        Self::deserialize(toml::Value::from(word)).map_err(|why| why.message().to_owned())
-    }
-}
-
 impl World {
     fn preset(self) -> &'static str {
         match self {
@@ -104,6 +95,31 @@ impl Modules {
     /// With this behaviour, if one is given, rather than the file's.
     pub fn played_by(self, behaviour: Option<BehaviourKind>) -> Self {
         Self { behaviour, ..self }
+    }
+
+    /// The modules for a world, which also judge the formulas of these goals.
+    pub fn analysis<'a>(
+        &self,
+        world: World,
+        goals: impl IntoIterator<Item = &'a Condition>,
+        seed: u64,
+    ) -> Result<Analysis, InputError> {
+        let claims = goals.into_iter().filter_map(Condition::claim).cloned();
+        Ok(self.ready(world, |_| Ok(()))?.with(claims, seed))
+    }
+
+    /// Each scenario with the modules for its world.
+    pub fn pair(
+        &self,
+        scenarios: Vec<Scenario>,
+        goals: &[Condition],
+        seed: u64,
+    ) -> Result<Vec<(Scenario, Analysis)>, InputError> {
+        let pair = |scenario: Scenario| {
+            let analysis = self.analysis(scenario.world(), goals, seed)?;
+            Ok((scenario, analysis))
+        };
+        scenarios.into_iter().map(pair).collect()
     }
 
     /// The modules for a world, as yet without claims or a seed. `change` may edit their settings.

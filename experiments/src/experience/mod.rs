@@ -80,6 +80,20 @@ impl Scenario {
         }
     }
 
+    /// What is no dungeon, story or video is read as traces, whatever its name, and all together.
+    pub fn among(paths: &[PathBuf]) -> Vec<Self> {
+        let (mut scenarios, mut traces) = (Vec::new(), Vec::new());
+        for path in paths {
+            let (found, _) = Self::find(path);
+            match found[..] {
+                [] | [Self::Traces(_)] => traces.push(path.clone()),
+                _ => scenarios.extend(found),
+            }
+        }
+        scenarios.extend((!traces.is_empty()).then_some(Self::Traces(traces)));
+        scenarios
+    }
+
     /// For a file that is a scenario by itself.
     pub fn of_file(file: &Path) -> Option<Self> {
         let kind = match file {

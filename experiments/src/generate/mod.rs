@@ -4,19 +4,23 @@
 //! goals is measured finely on other luck, and must meet them beyond doubt; then it is measured
 //! once more, on luck that had no part in choosing it.
 
+mod difference;
 mod lineage;
 mod made;
 mod source;
 
+pub use difference::least_difference;
 pub use made::Made;
 pub use source::{Parameter, Source};
 
 use crate::Device;
 use crate::experience::{Analysis, Modules, World};
+use crate::progression::Intent;
 use crate::rank::{self, BY_HEART, DIES_IDLE, Entry, Measured, Settings};
+use difference::difference;
 use lineage::Lineage;
 use rayon::prelude::*;
-use seta_core::{Condition, Goal, Picture, Record, RunError, Stream};
+use seta_core::{Condition, Goal, Record, RunError, Stream};
 use seta_envs::platformer::Setup;
 use seta_envs::sha256;
 use seta_indicators::Curves;
@@ -24,7 +28,7 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 
 /// Two levels must differ in at least this share of their columns, or rows if they are tall.
-pub const LEAST_DIFFERENCE: f64 = 0.2;
+const LEAST_DIFFERENCE: f64 = 0.2;
 /// The episodes of a rough look, and of a fine one at most.
 const EPISODES: [usize; 2] = [384, 32_768];
 const FINE_PRECISION: f64 = 0.045;
@@ -38,7 +42,7 @@ pub struct Order<'a> {
     /// The most levels to look at for each.
     pub tries: usize,
     pub setup: &'a Setup,
-    /// They measure the goals' readings.
+    /// What the goals need is added to them.
     pub settings: Settings,
     /// For dungeons and stories.
     pub modules: Modules,
@@ -70,21 +74,29 @@ struct Slot {
 }
 
 impl Order<'_> {
-    /// Whether its source makes platformer levels, by one of them.
-    pub fn is_for_levels(&self) -> Result<bool, RunError> {
-        Ok(self
-            .candidate(vec![0.5; self.source.genes()])?
-            .made
-            .stage()
-            .is_some())
+    /// The goals of each of so many levels: its difficulty on the curve, and those that all share.
+    pub fn goals(count: usize, intent: Intent, shared: &[Condition]) -> Vec<Vec<Condition>> {
+        let mut goals = vec![shared.to_vec(); count];
+        for (own, target) in goals.iter_mut().zip(intent.targets(count)) {
+            let goal = format!("difficulty = {}", (target * 1e4).round() / 1e4).parse();
+            own.insert(
+                0,
+                goal.expect("an intent has only numbers that can be aimed at"),
+            );
+        }
+        goals
     }
 
     /// Gives the levels and the steps simulated. `progress` is called as each level is settled.
     pub fn fill(
-        &self,
+        &mut self,
         device: &Device,
         progress: impl Fn(),
     ) -> Result<(Vec<Generated>, u64), RunError> {
+        let sample = self.candidate(vec![0.5; self.source.genes()])?;
+        if let (Made::Level(_), Some(goals)) = (sample.made, self.goals.first()) {
+            self.settings.provide(goals, [])?;
+        }
         let stream = Stream::new(self.settings.seed).purpose("generating");
         let slot = |number| Slot {
             lineage: Lineage::new(
@@ -267,33 +279,8 @@ impl Order<'_> {
     }
 
     fn analysis(&self, world: World) -> Result<Analysis, RunError> {
-        let ready = self.modules.ready(world, |_| Ok(()));
-        let claims = self.goals.iter().flatten().filter_map(Condition::claim);
-        let ready = ready.map_err(|why| RunError(why.to_string()))?;
-        Ok(ready.with(claims.cloned(), self.settings.seed))
+        let goals = self.goals.iter().flatten();
+        let analysis = self.modules.analysis(world, goals, self.settings.seed);
+        analysis.map_err(|why| RunError(why.to_string()))
     }
-}
-
-/// The share of columns, or of rows if both are tall, that would have to be changed, added or
-/// removed to make one level the other. For stories it is that of their lines.
-pub fn difference(one: &Candidate, other: &Candidate) -> f64 {
-    let Some((one, other)) = one.made.picture().zip(other.made.picture()) else {
-        let [one, other] = [one, other].map(|own| own.text.lines().collect::<Vec<_>>());
-        return apart(one, other);
-    };
-    let is_tall = one.height > one.width && other.height > other.width;
-    let slices = |picture: &Picture| {
-        let (width, cells) = (picture.width as usize, &picture.cells);
-        match is_tall {
-            true => cells.chunks(width).map(<[u8]>::to_vec).collect::<Vec<_>>(),
-            false => (0..width)
-                .map(|x| cells[x..].iter().step_by(width).copied().collect())
-                .collect(),
-        }
-    };
-    apart(slices(&one), slices(&other))
-}
-
-fn apart<T: PartialEq>(one: Vec<T>, other: Vec<T>) -> f64 {
-    strsim::generic_levenshtein(&one, &other) as f64 / one.len().max(other.len()) as f64
 }

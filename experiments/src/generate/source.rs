@@ -1,8 +1,9 @@
 //! What makes a level from numbers: the built-in recipe, or a user's command.
 
+use seta_agents::platformer::Reach;
 use seta_core::RunError;
-use seta_envs::platformer::Recipe;
-use seta_envs::read_text;
+use seta_envs::platformer::{Recipe, Setup};
+use seta_envs::{InputError, read_text};
 use std::process::{Command, Stdio};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
@@ -67,6 +68,16 @@ impl Parameter {
 }
 
 impl Source {
+    /// The built-in recipe, sized to the jump of a physics.
+    pub fn recipe(setup: &Setup, columns: usize) -> Result<Self, InputError> {
+        let reach = Reach::of(&setup.parse("a floor", "M-F\nXXX")?.rules);
+        Ok(Self::Recipe(Recipe {
+            columns,
+            jump_height: reach.height,
+            jump_gap: reach.gap,
+        }))
+    }
+
     pub fn command(words: Vec<String>, parameters: Vec<Parameter>) -> Result<Self, RunError> {
         let has = |place: &str| words.iter().any(|word| word.contains(place));
         match parameters

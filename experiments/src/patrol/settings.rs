@@ -1,9 +1,7 @@
 //! What can be chosen about a comparison of patrols.
 
 use serde::{Deserialize, Serialize};
-use seta_core::RunError;
 use seta_envs::patrol::{Chance, Site};
-use std::str::FromStr;
 
 /// So many batches of scripts earn one generation of training.
 pub(super) const BATCHES_A_GENERATION: usize = 16;
@@ -64,20 +62,5 @@ impl Settings {
             IntruderKind::Reacting => true,
         };
         usize::from(trains) * self.batches.div_ceil(BATCHES_A_GENERATION)
-    }
-}
-
-impl FromStr for IntruderKind {
-    type Err = RunError;
-
-    fn from_str(name: &str) -> Result<Self, RunError> {
-        match name {
-            "auto" => Ok(Self::Auto),
-            "fixed" => Ok(Self::Fixed),
-            "reacting" => Ok(Self::Reacting),
-            _ => Err(RunError(format!(
-                "intruders are `auto`, `fixed` or `reacting`, not {name:?}"
-            ))),
-        }
     }
 }

@@ -6,6 +6,7 @@ mod files;
 pub mod learner;
 mod onlooker;
 mod order;
+mod readings;
 mod who;
 
 pub use entrant::{BY_HEART, DIES_IDLE, Entry};
@@ -14,6 +15,8 @@ pub use files::Files;
 pub(crate) use files::name;
 pub use onlooker::Onlooker;
 pub use order::order;
+pub use readings::READINGS;
+pub(crate) use readings::no_reading;
 pub use who::Who;
 
 use crate::Device;
@@ -27,7 +30,7 @@ use seta_indicators::Difficulty;
 use seta_indicators::calibration::Calibration;
 use seta_indicators::experience::Experience;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[derive(Clone, Debug)]
@@ -62,7 +65,8 @@ impl Default for Settings {
 }
 
 impl Settings {
-    /// Sets how long a difficulty is sampled. A count of episodes lifts the budget of steps.
+    /// Sets how long a difficulty is sampled. The budget of steps suits the usual precision, so a
+    /// finer one lifts it, as a count of episodes does.
     pub fn sample(
         &mut self,
         precision: Option<f64>,
@@ -75,35 +79,28 @@ impl Settings {
                 self.metric.precision
             )));
         }
-        if let Some(episodes) = episodes {
-            (self.metric.episodes, self.metric.thrifty) = (episodes as usize, false);
-        }
+        self.metric.episodes = episodes.map_or(self.metric.episodes, |count| count as usize);
+        self.metric.thrifty &=
+            episodes.is_none() && self.metric.precision >= Difficulty::default().precision;
         Ok(())
     }
 
     pub fn feel(&mut self, modules: &Modules) -> Result<(), InputError> {
-        self.experience = Some(
-            modules
-                .ready(World::Platformer, |_| Ok(()))?
-                .experience
-                .into(),
-        );
+        let analysis = modules.analysis(World::Platformer, [], self.seed)?;
+        self.experience = Some(analysis.experience.into());
         Ok(())
     }
 
-    /// A calibration holds only for the player that it was fitted to.
-    pub fn calibrate(&mut self, calibration: Option<Calibration>) -> Result<(), RunError> {
-        if let Some(Calibration { player, .. }) = calibration
-            .as_ref()
-            .filter(|own| own.player != self.player.to_string())
-        {
-            return Err(RunError(format!(
-                "the calibration is for the player {player}, not {}",
-                self.player
-            )));
+    /// Reads a file from `seta calibrate`, which holds only for the player that it was fitted to.
+    pub fn calibrate(&mut self, path: &Path) -> Result<(), InputError> {
+        let calibration = crate::calibrate::read(path)?;
+        let (theirs, own) = (&calibration.player, self.player.to_string());
+        if *theirs != own {
+            let message = format!("the calibration is for the player {theirs}, not {own}");
+            return Err(InputError::new(&path.display().to_string(), message));
         }
-        self.metric.all_skills |= calibration.is_some();
-        self.calibration = calibration;
+        self.metric.all_skills = true;
+        self.calibration = Some(calibration);
         Ok(())
     }
 }

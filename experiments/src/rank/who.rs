@@ -1,9 +1,8 @@
 //! Who plays the levels of a ranking.
 
-use seta_agents::network::Policy;
+use crate::train::read_policy;
 use seta_agents::platformer::learned::Pilot;
 use seta_core::RunError;
-use seta_envs::sha256;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
@@ -28,12 +27,12 @@ impl Who {
     const NAMED: [Self; 4] = [Self::General, Self::Planner, Self::Ppo, Self::Replay];
 
     fn read(path: &Path) -> Result<Self, RunError> {
-        let fault = |error: &dyn fmt::Display| RunError(format!("{}: {error}", path.display()));
-        let bytes = std::fs::read(path).map_err(|error| fault(&error))?;
-        let pilot = Policy::from_bytes(&bytes).and_then(|policy| Pilot::new(&policy));
+        let (policy, sha256) = read_policy(path)?;
+        let pilot = Pilot::new(&policy);
+        let pilot = pilot.map_err(|why| RunError(format!("{}: {why}", path.display())))?;
         Ok(Self::Trained {
-            pilot: Arc::new(pilot.map_err(|error| fault(&error))?),
-            sha256: sha256(bytes),
+            pilot: pilot.into(),
+            sha256,
         })
     }
 }

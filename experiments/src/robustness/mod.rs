@@ -46,18 +46,28 @@ impl Default for Settings {
 impl Settings {
     pub const SLOTS: usize = 16;
 
-    /// The name of the reading for `all`, `difficulty`, an error or a skill.
+    /// The words that can rank.
+    pub const BY: [&str; 9] = [
+        "all",
+        "timing",
+        "delay",
+        "noise",
+        "observation",
+        "difficulty",
+        "novice",
+        "regular",
+        "expert",
+    ];
+
+    /// The name of the reading for one of them.
     pub fn reading(by: &str) -> Result<String, RunError> {
-        const TOLERANCES: [&str; 5] = ["all", "timing", "delay", "noise", "observation"];
-        let skills = Skill::ALL.map(Skill::name);
         match by {
             "difficulty" => Ok(by.to_owned()),
-            _ if TOLERANCES.contains(&by) => Ok(format!("tolerance.{by}")),
-            _ if skills.contains(&by) => Ok(format!("clear_rate.{by}")),
+            _ if Skill::ALL.map(Skill::name).contains(&by) => Ok(format!("clear_rate.{by}")),
+            _ if Self::BY.contains(&by) => Ok(format!("tolerance.{by}")),
             _ => Err(RunError(format!(
-                "cannot rank by {by:?}; choose {}, difficulty, {}",
-                TOLERANCES.join(", "),
-                skills.join(", ")
+                "cannot rank by {by:?}; choose {}",
+                Self::BY.join(", ")
             ))),
         }
     }

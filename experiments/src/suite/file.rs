@@ -3,7 +3,7 @@
 use crate::experience::BehaviourKind;
 use crate::patrol::IntruderKind;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use seta_core::Condition;
 use seta_envs::{InputError, from_toml, read_text};
 use std::path::{Path, PathBuf};
@@ -30,7 +30,8 @@ pub struct Test {
     pub scenarios: Vec<PathBuf>,
     /// Such as `solved`, `clear_rate.novice >= 90%` or `drop(difficulty) <= 20%`.
     #[schemars(with = "Vec<String>")]
-    pub goals: Vec<Written>,
+    #[serde(deserialize_with = "goals")]
+    pub goals: Vec<Condition>,
     /// Readings to measure and report, beside those that the goals name.
     #[serde(default)]
     pub metrics: Vec<String>,
@@ -56,9 +57,15 @@ pub struct Test {
     pub batches: Option<u16>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+/// Read one by one, so that a fault has the place of its own goal.
+#[derive(Deserialize)]
 #[serde(try_from = "String")]
-pub struct Written(pub Condition);
+struct Written(Condition);
+
+fn goals<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Condition>, D::Error> {
+    let written = Vec::<Written>::deserialize(from)?;
+    Ok(written.into_iter().map(|goal| goal.0).collect())
+}
 
 impl TryFrom<String> for Written {
     type Error = String;
@@ -90,7 +97,7 @@ impl Test {
         let goals = || {
             self.goals
                 .iter()
-                .map(|goal| goal.0.text.as_str())
+                .map(|goal| goal.text.as_str())
                 .collect::<Vec<_>>()
                 .join(", ")
         };
@@ -98,7 +105,7 @@ impl Test {
     }
 
     pub(super) fn readings(&self) -> impl Iterator<Item = &str> {
-        let named = self.goals.iter().filter_map(|goal| goal.0.reading());
+        let named = self.goals.iter().filter_map(Condition::reading);
         named.chain(self.metrics.iter().map(String::as_str))
     }
 }

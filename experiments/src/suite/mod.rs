@@ -1,14 +1,16 @@
 //! Testing design goals: any behaviour, with any metrics and goals, over scenarios of any world.
 
 mod file;
-pub mod needs;
+mod findings;
 
 pub use file::{Suite, Test};
+pub use findings::{Standing, finding, standings};
 
 use crate::experience::{self, Analysis, Modules, Scenario};
 use crate::rank::{self, Files};
-use crate::{Device, calibrate, patrol, store};
-use seta_core::{Finding, Goal, Record, Status, Study};
+use crate::{Device, patrol, store};
+use findings::judge;
+use seta_core::{Finding, Record, Study};
 use seta_envs::InputError;
 use seta_envs::patrol::SiteFile;
 use seta_envs::platformer::{Choices, Project, Reader};
@@ -75,7 +77,7 @@ impl Suite {
                 }
                 let (study, records) = &made[&key];
                 own.findings
-                    .extend(judge(test, records).map_err(|error| fault(test, error))?);
+                    .extend(judge(test, records).map_err(|why| fault(test, why.into()))?);
                 own.studies.push(study.clone());
             }
             tested.push(own);
@@ -101,94 +103,90 @@ impl Suite {
         }
         let mut jobs = Vec::new();
         let (mut levels, mut others) = (Vec::new(), Vec::new());
-        // A name such as `plain` is no file, and stays as it is.
-        let near = |name: &Path| {
-            Some(folder.join(name))
-                .filter(|path| path.is_file() || name.extension().is_some())
-                .unwrap_or(name.to_owned())
-        };
-        let modules = test
-            .experience
-            .as_deref()
-            .map(|name| Modules::read(&near(name)))
-            .transpose()?;
-        let goals: Vec<_> = test.goals.iter().map(|goal| &goal.0).collect();
         for path in paths {
-            match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-                Some(ending) if ending == "h5" => jobs.push(Job::Stored(path)),
-                Some(ending) if ending == "toml" => {
-                    let site = SiteFile::read(&path)?.site;
-                    test.patrols
-                        .iter()
-                        .try_for_each(|name| site.patrol_number(Some(name)).map(drop))?;
-                    let usual = patrol::Settings::default();
-                    let settings = patrol::Settings {
-                        seed: base.seed,
-                        batches: test
-                            .batches
-                            .map_or(usual.batches, |batches| batches.max(1).into()),
-                        intruders: test.intruders.unwrap_or_default(),
-                        ..usual
-                    };
-                    jobs.push(Job::Site(path, settings));
-                }
-                _ => {
-                    let (own, rest) = Scenario::find(&path);
-                    others.extend(own);
-                    levels.extend(rest);
-                }
+            let ending = path.extension().unwrap_or_default();
+            if let Some(file) = store::find(&path) {
+                jobs.push(Job::Stored(file));
+            } else if ending.eq_ignore_ascii_case("toml") {
+                jobs.push(Job::site(path, test, base.seed)?);
+            } else {
+                let (own, rest) = Scenario::find(&path);
+                others.extend(own);
+                levels.extend(rest);
             }
         }
+        let experience = test.experience.as_deref().map(|name| self.near(name));
+        let modules = experience.as_deref().map(Modules::read).transpose()?;
         if !others.is_empty() {
             let modules = modules
                 .clone()
                 .unwrap_or_default()
                 .played_by(test.behaviour);
-            let ready = |scenario: Scenario| {
-                let claims = goals.iter().filter_map(|goal| goal.claim()).cloned();
-                let analysis = modules
-                    .ready(scenario.world(), |_| Ok(()))?
-                    .with(claims, base.seed);
-                Ok::<_, InputError>((scenario, analysis))
-            };
-            jobs.push(Job::Scenarios(
-                others.into_iter().map(ready).collect::<Result<_, _>>()?,
-            ));
+            jobs.push(Job::Scenarios(modules.pair(
+                others,
+                &test.goals,
+                base.seed,
+            )?));
         }
         if !levels.is_empty() {
-            let choices = Choices {
-                physics: test.physics.as_deref().map(near),
-                legend: test.legend.as_deref().map(near),
-                ..Choices::default()
-            };
-            let mut settings = base.clone();
-            if let Some(player) = &test.player {
-                settings.player = near(Path::new(player)).to_string_lossy().parse()?;
-            }
-            settings.calibrate(
-                test.calibration
-                    .as_ref()
-                    .map(|path| calibrate::read(&folder.join(path)))
-                    .transpose()?,
-            )?;
-            settings.sample(test.precision, test.episodes)?;
-            modules.iter().try_for_each(|own| settings.feel(own))?;
-            needs::provide(
-                &mut settings,
-                &goals,
-                test.metrics.iter().map(String::as_str),
-            )?;
-            jobs.push(Job::Levels(
-                Files::find(&levels, &Reader::new(choices.clone())?)?,
-                choices,
-                settings.into(),
-            ));
+            jobs.push(self.levels(&levels, test, modules.as_ref(), base.clone())?);
         }
         Ok(jobs)
+    }
+
+    fn levels(
+        &self,
+        paths: &[PathBuf],
+        test: &Test,
+        modules: Option<&Modules>,
+        mut settings: rank::Settings,
+    ) -> Result<Job, Fault> {
+        let choices = Choices {
+            physics: test.physics.as_deref().map(|name| self.near(name)),
+            legend: test.legend.as_deref().map(|name| self.near(name)),
+            ..Choices::default()
+        };
+        if let Some(player) = &test.player {
+            settings.player = self.near(player.as_ref()).to_string_lossy().parse()?;
+        }
+        if let Some(path) = &test.calibration {
+            settings.calibrate(&self.near(path))?;
+        }
+        if let Some(modules) = modules {
+            settings.feel(modules)?;
+        }
+        settings.sample(test.precision, test.episodes)?;
+        settings.provide(&test.goals, test.metrics.iter().map(String::as_str))?;
+        let files = Files::find(paths, &Reader::new(choices.clone())?)?;
+        Ok(Job::Levels(files, choices, settings.into()))
+    }
+
+    /// A path from the suite's folder. A name such as `plain` is no file, and stays as it is.
+    fn near(&self, name: &Path) -> PathBuf {
+        let path = self.file.with_file_name(name);
+        match path.is_file() || name.extension().is_some() {
+            true => path,
+            false => name.to_owned(),
+        }
     }
 }
 
 impl Job {
+    fn site(path: PathBuf, test: &Test, seed: u64) -> Result<Self, Fault> {
+        let site = SiteFile::read(&path)?.site;
+        for name in &test.patrols {
+            site.patrol_number(Some(name))?;
+        }
+        let usual = patrol::Settings::default();
+        let settings = patrol::Settings {
+            seed,
+            batches: (test.batches).map_or(usual.batches, |batches| batches.max(1).into()),
+            intruders: test.intruders.unwrap_or_default(),
+            ..usual
+        };
+        Ok(Self::Site(path, settings))
+    }
+
     fn run(&self, device: &Device) -> Result<Made, Fault> {
         let study = match self {
             Self::Levels(files, choices, settings) => {
@@ -222,49 +220,4 @@ impl Job {
         });
         Ok((study.into(), records))
     }
-}
-
-fn judge(test: &Test, records: &[Record]) -> Result<Vec<Finding>, Fault> {
-    let readings = records
-        .iter()
-        .flat_map(|record| &record.readings)
-        .filter(|reading| reading.scalar().is_some());
-    let mut known: Vec<_> = readings.map(|reading| reading.name.as_str()).collect();
-    known.sort_unstable();
-    known.dedup();
-    let is_known = |name: &&str| {
-        known.is_empty()
-            || known.contains(name)
-            || needs::OF_LEVELS.contains(name)
-            || *name == "stress"
-    };
-    if let Some(name) = test.readings().find(|name| !is_known(name)) {
-        return Err(needs::unknown(name, "this kind of scenario", &known).into());
-    }
-    let is_patrol = |record: &Record| record.path.to_lowercase().ends_with(".toml");
-    let chosen = |record: &&Record| {
-        !is_patrol(record) || test.patrols.is_empty() || test.patrols.contains(&record.name)
-    };
-    let records: Vec<_> = records.iter().filter(chosen).collect();
-    let mut findings = Vec::new();
-    for (index, record) in records.iter().enumerate() {
-        for goal in test.goals.iter().map(|goal| &goal.0) {
-            let verdict = goal.judge(record, index.checked_sub(1).map(|before| records[before]));
-            findings.push(Finding {
-                test: test.name(),
-                scenario: match is_patrol(record) {
-                    true => format!("{}#{}", record.path, record.name),
-                    false if record.path.is_empty() => record.name.clone(),
-                    false => record.path.clone(),
-                },
-                goal: goal.text.clone(),
-                passed: verdict.passed && record.status != Status::Invalid,
-                sure: verdict.sure,
-                invalid: record.status == Status::Invalid,
-                evidence: verdict.evidence,
-                witness: verdict.witness.map(|reading| reading.label.clone()),
-            });
-        }
-    }
-    Ok(findings)
 }

@@ -1,7 +1,7 @@
 //! Training in a game that runs in its own engine.
 
 use super::scenario::lasting;
-use super::{Arena, Scenario, failed};
+use super::{Arena, Scenario, Worlds, failed};
 use crate::game::{GameFile, Shared};
 use crate::robustness::Settings;
 use seta_core::{Errors, RunError, VectorEnv};
@@ -31,9 +31,8 @@ pub(super) fn start(path: &Path, levels: &[String], seed: u64) -> Result<Arena, 
         world: godot::VERSION,
         // A run may go on after the game or its file has been mended.
         sha256: String::new(),
-        game: Some(game.clone()),
         slots: game.slots(),
-        build: Box::new(move |_| Box::new(game.clone())),
+        source: Box::new(game),
         settings: training,
         errors: Errors {
             timing: metric.reference.timing * step,
@@ -42,4 +41,18 @@ pub(super) fn start(path: &Path, levels: &[String], seed: u64) -> Result<Arena, 
             ..Errors::NONE
         },
     })
+}
+
+impl Worlds for Shared {
+    fn make(&self, _: usize) -> Box<dyn VectorEnv> {
+        Box::new(self.clone())
+    }
+
+    fn are_simulated(&self) -> bool {
+        false
+    }
+
+    fn post_mortem(&self) -> Option<serde_json::Value> {
+        self.remote().post_mortem()
+    }
 }

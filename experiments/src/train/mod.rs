@@ -6,22 +6,27 @@ mod game;
 mod levels;
 mod scenario;
 mod tuning;
+mod worlds;
 
 pub use exam::Exam;
 pub use scenario::{Arena, Scenario};
 pub use seta_learning::ppo::{Progress, Settings};
 pub use tuning::tuned;
+pub use worlds::Worlds;
 
 use crate::Device;
 use crate::game::FAULT;
 use crate::store::RunFolder;
 use curve::Curve;
 use serde::{Deserialize, Serialize};
+use seta_agents::network::Policy;
 use seta_agents::perturb::Erring;
 use seta_core::{Errors, RunError, Stream, VectorEnv};
+use seta_envs::sha256;
 use seta_learning::ppo::{Checkpoint, Trainer, write_whole};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 pub const CHECKPOINT: &str = "checkpoint.safetensors";
 pub const POLICY: &str = "policy.safetensors";
@@ -119,7 +124,7 @@ impl Training {
             )));
         }
         arena.errors = note.errors;
-        if arena.game.is_some() {
+        if !arena.source.are_simulated() {
             checkpoint.drop_episodes();
         }
         let trainer = checkpoint.resume(arena.world, arena.worlds(checkpoint.slots())?, device)?;
@@ -141,9 +146,32 @@ impl Training {
         })
     }
 
+    /// Trains until the run is done or `is_stopped`, and saves it at the end and as `every` passes.
+    /// `watch` sees each update, and whether that time has just passed.
+    pub fn run(
+        &mut self,
+        every: Duration,
+        is_stopped: impl Fn() -> bool,
+        mut watch: impl FnMut(&Self, &Progress, bool) -> Result<(), RunError>,
+    ) -> Result<(), RunError> {
+        let mut since = Instant::now();
+        while !self.trainer.is_done() && !is_stopped() {
+            let progress = self.update()?;
+            let is_due = since.elapsed() >= every;
+            if is_due || !self.arena.source.are_simulated() {
+                self.save()?;
+            }
+            watch(self, &progress, is_due)?;
+            if is_due {
+                since = Instant::now();
+            }
+        }
+        self.save()
+    }
+
     /// One update, which is added to the curve.
     pub fn update(&mut self) -> Result<Progress, RunError> {
-        let progress = self.trainer.update()?;
+        let progress = (self.trainer.update()).map_err(|why| self.leave_fault(why))?;
         self.curve.add(&progress)?;
         Ok(progress)
     }
@@ -165,19 +193,25 @@ impl Training {
             self.trainer.settings().time_limit,
             Stream::new(self.note.seed).purpose("exam"),
         )
+        .map_err(|why| self.leave_fault(why))
     }
 
-    /// If a game has broken down, writes how, and the actions that led there.
-    pub fn save_fault(&self) -> Result<(), RunError> {
-        let game = self.arena.game.as_ref();
-        match game.and_then(|game| game.remote().post_mortem()) {
-            Some(fault) => write_whole(&self.folder.join(FAULT), format!("[{fault}]\n").as_bytes()),
-            None => Ok(()),
+    /// Writes what the worlds know of an error, and passes it on.
+    fn leave_fault(&self, why: RunError) -> RunError {
+        let write =
+            |fault| write_whole(&self.folder.join(FAULT), format!("[{fault}]\n").as_bytes());
+        match self.arena.source.post_mortem().map(write) {
+            Some(Err(unwritten)) => RunError(format!("{why}; {unwritten}")),
+            _ => why,
         }
     }
 
-    pub fn trainer(&mut self) -> &mut Learner {
-        &mut self.trainer
+    pub fn set_total_steps(&mut self, steps: u64) {
+        self.trainer.set_total_steps(steps);
+    }
+
+    pub fn trainer(&self) -> &Learner {
+        &self.trainer
     }
 
     pub fn arena(&self) -> &Arena {
@@ -187,6 +221,14 @@ impl Training {
     pub fn folder(&self) -> &Path {
         &self.folder
     }
+}
+
+/// Reads weights or a checkpoint, and gives the file's SHA-256 too.
+pub fn read_policy(path: &Path) -> Result<(Policy, String), RunError> {
+    let unusable = |why: &dyn Display| RunError(format!("{}: {why}", path.display()));
+    let bytes = std::fs::read(path).map_err(|why| unusable(&why))?;
+    let policy = Policy::from_bytes(&bytes).map_err(|why| unusable(&why))?;
+    Ok((policy, sha256(bytes)))
 }
 
 fn failed(why: impl Display) -> RunError {

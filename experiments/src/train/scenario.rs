@@ -1,7 +1,6 @@
 //! What a player can be trained in. A new kind is one variant, and one function that opens it.
 
-use super::{Settings, failed, game, levels};
-use crate::game::Shared;
+use super::{Settings, Worlds, failed, game, levels};
 use serde::{Deserialize, Serialize};
 use seta_agents::Many;
 use seta_agents::patrol::Guided;
@@ -47,10 +46,7 @@ pub struct Arena {
     pub world: &'static str,
     /// Of the files that it was read from, if any.
     pub sha256: String,
-    /// The running game, if it is one. Its episodes cannot be played again.
-    pub game: Option<Shared>,
-    /// Makes so many worlds. A game has as many as it has agents.
-    pub build: Box<dyn Fn(usize) -> Box<dyn VectorEnv>>,
+    pub source: Box<dyn Worlds>,
     pub slots: usize,
     pub settings: Settings,
     pub errors: Errors,
@@ -76,7 +72,7 @@ impl Scenario {
 impl Arena {
     /// So many worlds, with the errors between them and their player.
     pub fn worlds(&self, slots: usize) -> Result<Erring<Box<dyn VectorEnv>>, RunError> {
-        Erring::new((self.build)(slots), self.errors)
+        Erring::new(self.source.make(slots), self.errors)
     }
 
     pub fn set_skill(&mut self, skill: Option<Skill>) -> Result<(), RunError> {
@@ -85,7 +81,7 @@ impl Arena {
                 "a player of levels practises under the errors of every skill; leave out --skill";
             return Err(RunError(why.into()));
         }
-        if skill.is_some() && (self.build)(1).tick_ms().is_none() {
+        if skill.is_some() && self.source.make(1).tick_ms().is_none() {
             return Err(RunError(format!(
                 "a skill's errors are in milliseconds, and a step of {} has no length",
                 self.title
@@ -122,8 +118,7 @@ fn site(path: &Path, name: Option<&str>) -> Result<Arena, RunError> {
         title: format!("{} ({})", path.display(), patrol.name),
         world: patrol::VERSION,
         sha256: file.sha256,
-        game: None,
-        build: Box::new(move |slots| Box::new(Many(vec![env.clone(); slots]))),
+        source: Box::new(move |slots: usize| Many(vec![env.clone(); slots])),
         slots: 64,
         settings: Settings {
             steps: 5_000_000,
@@ -154,8 +149,7 @@ fn gym(name: &str) -> Result<Arena, RunError> {
             title: name.to_owned(),
             world,
             sha256: String::new(),
-            game: None,
-            build: Box::new(move |slots| Box::new(seta_agents::Local(vec![env.clone(); slots]))),
+            source: Box::new(move |slots: usize| seta_agents::Local(vec![env.clone(); slots])),
             slots: 16,
             settings: Settings {
                 steps: 400_000,

@@ -92,13 +92,16 @@ impl SiteFile {
         Self::of_text(file, text, folder, false)
     }
 
+    /// Whether a file is one that a site file could name as its `map`, by its ending.
+    pub fn is_map(path: &Path) -> bool {
+        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
+        MAP_ENDINGS.iter().any(|known| ending == *known)
+    }
+
     fn open(path: &Path, is_draft: bool) -> Result<Self> {
         let file = path.display().to_string();
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if MAP_ENDINGS.iter().any(|known| ending == *known) {
-            let message = format!(
-                "this is a map; write a site file with the line map = {file:?}, and give that"
-            );
+        if Self::is_map(path) {
+            let message = "this is a map; give it to `seta init`, to write a site file that names it";
             return Err(InputError::new(&file, message));
         }
         let (_, text) = read_text(path)?;

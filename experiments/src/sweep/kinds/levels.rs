@@ -5,7 +5,6 @@ use super::super::file::Kind;
 use super::super::inputs::{Facts, Inputs};
 use super::super::settings::Settings;
 use super::Identity;
-use crate::calibrate;
 use crate::experience::World;
 use crate::rank::{self, Entrant, Entry, Who};
 use serde_json::json;
@@ -86,11 +85,9 @@ pub(in super::super) fn measuring(
         ..rank::Settings::default()
     };
     settings.sample(cell.precision, cell.episodes)?;
-    let calibration = cell
-        .calibration
-        .as_deref()
-        .map(|file| calibrate::read(&inputs.path(file)));
-    settings.calibrate(calibration.transpose()?)?;
+    if let Some(file) = &cell.calibration {
+        settings.calibrate(&inputs.path(file))?;
+    }
     let needs_curves = settings.by.starts_with("tolerance");
     let metric = &mut settings.metric;
     metric.curves = cell.curves.unwrap_or(if needs_curves {

@@ -8,7 +8,7 @@ use crate::train::{Exam, Scenario, Training};
 use serde_json::json;
 use seta_core::{Estimate, Harder, Reading, Record, Scalar, Status, Value};
 use seta_learning::ppo;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub(super) const GYM_RS: &str = "gym-rs:";
 /// Steps of training that a core takes in a second.
@@ -89,16 +89,14 @@ pub(super) fn run(task: &Task) -> Result<Option<Done>, Fault> {
     arena.slots = cell.slots.map_or(arena.slots, |slots| slots.max(1).into());
     let mut training = Training::at(task.folder, arena, cell.seed, task.device)?;
 
-    let mut saved = Instant::now();
-    while !training.trainer().is_done() && !(task.is_stopped)() {
-        let steps = training.update()?.steps;
-        (task.progress)(steps as f64 / training.trainer().settings().steps as f64);
-        if saved.elapsed() >= CHECKPOINT_EVERY {
-            training.save()?;
-            saved = Instant::now();
-        }
-    }
-    training.save()?;
+    training.run(
+        CHECKPOINT_EVERY,
+        task.is_stopped,
+        |training, progress, _| {
+            (task.progress)(progress.steps as f64 / training.trainer().settings().steps as f64);
+            Ok(())
+        },
+    )?;
     if !training.trainer().is_done() {
         return Ok(None);
     }
