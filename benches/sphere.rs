@@ -1,7 +1,7 @@
 //! The figures of `docs/quality-diversity.md`:
 //! `cargo bench --bench sphere -- PYTHON [ITERATIONS [TRIALS]]`
 //!
-//! PYTHON has `ribs==0.12.2`. Both libraries are timed over ITERATIONS; quality is the mean of
+//! PYTHON has `ribs==0.13.0`. Both libraries are timed over ITERATIONS; quality is the mean of
 //! TRIALS full runs. 0 skips that part.
 
 #[path = "sphere/problem.rs"]
@@ -81,7 +81,7 @@ fn peer(algorithm: Algorithm, python: &str, seed: u64, iterations: usize) -> Val
         .stderr(Stdio::inherit())
         .output()
         .unwrap_or_else(|error| panic!("cannot start {python}: {error}"));
-    assert!(output.status.success(), "{python} needs ribs==0.12.2");
+    assert!(output.status.success(), "{python} needs ribs==0.13.0");
     serde_json::from_slice(&output.stdout).unwrap()
 }
 

@@ -15,7 +15,7 @@ import numpy as np
 import ribs  # type: ignore[import-not-found, import-untyped, unused-ignore]
 from numpy.typing import NDArray
 
-VERSION = "0.12.2"
+VERSION = "0.13.0"
 LENGTH = 100
 BATCH = 540
 
