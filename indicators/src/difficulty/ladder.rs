@@ -20,6 +20,8 @@ pub(super) struct Axis {
     pub unit: &'static str,
     /// What an amount is, in words.
     pub what: &'static str,
+    /// What a sentence about it adds of other errors.
+    pub besides: &'static str,
     pub per_unit: Errors,
     /// The amount that is tried first.
     pub base: f64,
@@ -41,6 +43,7 @@ impl Axis {
             name: kind.name(),
             unit,
             what,
+            besides: ", with no other error",
             per_unit: Errors::only(kind, 1.0),
             base,
         }

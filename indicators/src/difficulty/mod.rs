@@ -175,11 +175,14 @@ impl Sampling {
         }
         for ladder in &self.ladders {
             let Axis {
-                name, unit, what, ..
+                name,
+                unit,
+                what,
+                besides,
+                ..
             } = ladder.axis;
-            let meaning = format!(
-                "The {what} at which half of all tries fail, with no other error. Less is harder."
-            );
+            let meaning =
+                format!("The {what} at which half of all tries fail{besides}. Less is harder.");
             let tolerance = scalar(ladder.tolerance(&self.flawless), unit, Harder::Lower);
             readings.push(reading(
                 &format!("tolerance.{name}"),
@@ -189,8 +192,13 @@ impl Sampling {
             ));
         }
         for ladder in &self.ladders {
-            let Axis { name, what, .. } = ladder.axis;
-            let meaning = format!("The clear rate against the {what}, with no other error.");
+            let Axis {
+                name,
+                what,
+                besides,
+                ..
+            } = ladder.axis;
+            let meaning = format!("The clear rate against the {what}{besides}.");
             let curve = Value::Curve(ladder.curve(&self.flawless));
             readings.push(reading(&format!("curves.{name}"), name, &meaning, curve));
         }

@@ -73,7 +73,8 @@ impl Metric for Tolerances {
         let all = Axis {
             name: "all",
             unit: Scalar::TIMES,
-            what: "multiple of the regular player's errors",
+            what: "multiple of all the regular player's errors together",
+            besides: "",
             per_unit: self.reference,
             base: 2.0,
         };
