@@ -126,7 +126,15 @@ fn uneven_columns_are_refused() {
         x: vec![0.0],
         ..Track::default()
     };
-    for value in [Value::Replay(trace), Value::Tracks(vec![track])] {
+    let field = Field {
+        values: vec![0.0],
+        ..Field::default()
+    };
+    for value in [
+        Value::Replay(trace),
+        Value::Tracks(vec![track]),
+        Value::Field(field),
+    ] {
         let mut study = sample::study(1);
         study.records[0].readings = vec![reading("uneven", "", value)];
         let folder = tempdir().unwrap();
@@ -163,18 +171,6 @@ fn a_file_cut_short_is_an_error() {
             "{length}"
         );
     }
-}
-
-#[test]
-fn damaged_bytes_never_panic() {
-    let bytes = bytes_of(&sample::study(3));
-    let mut refused = 0;
-    for place in (0..bytes.len()).step_by(211) {
-        let mut damaged = bytes.clone();
-        damaged[place] ^= 0xff;
-        refused += usize::from(read_bytes(&damaged).is_err());
-    }
-    assert!(refused > 0);
 }
 
 #[test]

@@ -210,7 +210,12 @@ fn studies_with_nothing_to_plot_are_written() {
     ] {
         assert!(written(&study)["ranking.svg"].contains("No level could be ranked"));
     }
-    for (value, high) in [(Some(0.0), 0.0), (None, f64::INFINITY)] {
+    for (value, high) in [
+        (Some(0.0), 0.0),
+        (None, f64::INFINITY),
+        (Some(1.0), f64::MAX),
+        (Some(0.0), 1e-15),
+    ] {
         let mut study = sample::study(1);
         study.records[0].readings[0].value = scalar(value, [0.0, high], "");
         assert!(written(&study)["ranking.svg"].contains("level-1.txt"));

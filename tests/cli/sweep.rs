@@ -201,7 +201,7 @@ fn bad_files_are_refused_before_anything_runs() {
         ),
         (
             "[grid]\nseed = { from = 1, to = 2000 }\nerrors.timing = { from = 1, to = 2000, step = 1 }",
-            "12000000 cells are over the limit",
+            "s.toml:6:1: `seed`: 12000000 cells are over the limit",
         ),
         ("[slurm]\noptions = ['--array=1-3']", "Seta sets"),
     ] {
@@ -240,6 +240,34 @@ fn a_failed_cell_has_its_reason_and_stops_no_other() {
         ["", "3", "2"]
     );
     assert_eq!(desk.json("sweep s.toml --status", 0)["failed"], 4);
+}
+
+#[test]
+fn a_cell_that_fails_twice_alike_waits_for_retry() {
+    let desk = desk("kind = 'analyse'\nsettings.scenario = 'play.csv'");
+    fs::write(desk.path("play.csv"), "time,x,y\nsoon,1,1\n").unwrap();
+    let ran = ["", "", "", " --retry", ""]
+        .map(|flag| counts(&desk.json(&format!("sweep s.toml{flag}"), 2))[1]);
+    assert_eq!(ran, [1, 1, 0, 1, 0]);
+    assert!(desk.seta("sweep s.toml --status").err.contains("--retry"));
+}
+
+#[test]
+fn the_table_has_the_reading_that_ranks_and_one_that_the_settings_change() {
+    for (by, expected) in [
+        ("difficulty", "difficulty clear_rate.regular"),
+        ("expert", "clear_rate.expert difficulty"),
+    ] {
+        let desk = desk(&format!(
+            "{QUICK}by = '{by}'\n[grid]\nerrors.timing = [10, 90]"
+        ));
+        let table = desk.seta("sweep s.toml").out;
+        let header: Vec<_> = table.split_whitespace().take(4).collect();
+        assert_eq!(
+            header.join(" "),
+            format!("scenario errors.timing {expected}")
+        );
+    }
 }
 
 #[test]

@@ -99,7 +99,7 @@ def test_the_statistics_are_rliables(swept):
         assert row["iqm"] == pytest.approx(mean, abs=1e-12)
         # Both draw their own resamples.
         ends = pytest.approx([low, high], abs=0.1 * (high - low) + 1e-12)
-        assert [row["low"], row["high"]] == ends
+        assert [row["stratified.low"], row["stratified.high"]] == ends
 
 
 def test_a_newer_format_asks_for_an_update(swept, seta, tmp_path):
@@ -112,6 +112,17 @@ def test_a_newer_format_asks_for_an_update(swept, seta, tmp_path):
     assert "update Seta" in seta("report", out / "results.h5", status=2).stderr
     file = swept.folder.with_name("s.toml")
     assert "update Seta" in seta("sweep", file, "--out", out, status=2).stderr
+
+
+@pytest.mark.parametrize("chunks", [None, (1024,)])
+def test_a_column_that_claims_terabytes_is_refused(swept, seta, tmp_path, chunks):
+    path = shutil.copy(swept.folder / "results.h5", tmp_path)
+    with h5py.File(path, "r+") as file:
+        del file["summary/reading"]
+        file.create_dataset("summary/reading", (2**40,), "u4", chunks=chunks)
+    with pytest.raises(package.InputError, match="does not hold"):
+        package.load(path)
+    assert "does not hold" in seta("report", path, status=2).stderr
 
 
 def test_the_page_shows_means_failures_and_plots(swept, visit):

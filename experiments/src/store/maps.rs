@@ -27,13 +27,6 @@ pub fn read_fields(table: &Reader, unit: &str) -> Result<Vec<Value>, Fault> {
     Ok(fields.map(Value::Field).collect())
 }
 
-pub fn check_tracks(tracks: &[Track]) -> Result<(), Fault> {
-    if tracks.iter().any(|track| track.x.len() != track.y.len()) {
-        return Err("the columns of a track differ in length".into());
-    }
-    Ok(())
-}
-
 /// A track may lack times or facings, so each has a list of its own.
 pub fn write_tracks(table: &mut Writer<Vec<Track>>) {
     let points = |table: &mut Joiner<Track>| {

@@ -1,6 +1,7 @@
 //! The HDF5 store, and the folders that results land in. `docs/results.md` gives the layout.
 
 mod cells;
+mod checks;
 mod folder;
 mod maps;
 mod readings;
@@ -33,6 +34,14 @@ pub fn write(study: &Study, path: &Path) -> Result<(), StoreError> {
 /// Reads what [`write`] wrote.
 pub fn read(path: &Path) -> Result<Study, StoreError> {
     read_as(path, FORMAT, decode)
+}
+
+/// The stored result that a path names, as a file or as the folder of its run.
+pub fn find(path: &Path) -> Option<PathBuf> {
+    if seta_envs::ending(path) == "h5" {
+        return Some(path.to_owned());
+    }
+    Some(path.join("results.h5")).filter(|file| file.is_file() && path.join("report.html").exists())
 }
 
 /// Gives the size of the file.
@@ -123,6 +132,7 @@ fn encode(file: &mut FileBuilder, study: &Study) -> Result<(), Fault> {
 }
 
 fn add_records(file: &mut FileBuilder, records: &[Record]) -> Result<(), Fault> {
+    records.iter().try_for_each(checks::check)?;
     add_group(file, "records", |group| records::write(group, records))?;
     add_group(file, "readings", |group| readings::write(group, records))
 }
@@ -141,6 +151,7 @@ fn add_group<T>(
 fn read_records(file: &File) -> Result<Vec<Record>, Fault> {
     let mut records = records::read(file.group("records")?)?;
     readings::read(&file.group("readings")?, &mut records)?;
+    records.iter().try_for_each(checks::check)?;
     Ok(records)
 }
 

@@ -97,10 +97,7 @@ fn heading(reading: &Reading) -> Result<Heading, Fault> {
             ("replay", None)
         }
         Value::Field(field) => ("field", Some(&field.unit)),
-        Value::Tracks(tracks) => {
-            maps::check_tracks(tracks)?;
-            ("tracks", None)
-        }
+        Value::Tracks(_) => ("tracks", None),
     };
     heading.insert("kind", kind.into());
     heading.extend(unit.map(|unit| ("unit", unit.clone())));

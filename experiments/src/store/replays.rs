@@ -8,14 +8,6 @@ use std::iter::zip;
 
 /// The attributes that list a trace's own columns, as JSON.
 pub fn heading(trace: &Trace) -> Result<[(&'static str, String); 2], Fault> {
-    let named = trace.actions.values().chain(trace.signals.values());
-    let mut columns = [&trace.x, &trace.y].into_iter().chain(named);
-    let actors = &trace.actors;
-    let of_actors = [actors.look.len(), actors.x.len(), actors.y.len()];
-    if columns.any(|column| column.len() != trace.time.len()) || of_actors != [actors.row.len(); 3]
-    {
-        return Err("the columns of a replay differ in length".into());
-    }
     let names =
         |columns: &BTreeMap<String, _>| serde_json::to_string(&Vec::from_iter(columns.keys()));
     Ok([

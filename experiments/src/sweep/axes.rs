@@ -46,7 +46,6 @@ impl Design<'_> {
     pub fn axes(&self, sections: &Sections) -> Result<Vec<Axis>> {
         self.check_places(sections)?;
         let mut axes = vec![vec![vec![(Swept::SEED.to_owned(), self.seed.into())]]];
-        let mut swept = Vec::new();
         for entry in &sections.settings {
             axes.push(self.cases(entry, self.given(entry), sections)?);
         }
@@ -64,14 +63,18 @@ impl Design<'_> {
             }
             listed.extend(cases);
         }
-        swept.extend((!listed.is_empty()).then_some(listed));
-        swept.extend(self.samples(sections)?);
+        axes.extend((!listed.is_empty()).then_some(listed));
+        axes.extend(self.samples(sections)?);
         let mut grid: Vec<_> = sections.grid.iter().collect();
         grid.sort_by_key(|entry| entry.name == Swept::SEED);
         for entry in grid {
-            swept.push(self.cases(entry, self.listed(entry)?, sections)?);
+            // Before each value is checked, which would take minutes for a few long ranges.
+            let values = self.listed(entry)?;
+            if let Some(refusal) = too_many(cells(&axes) * values.len() as f64) {
+                return Err(self.fault(entry, refusal));
+            }
+            axes.push(self.cases(entry, values, sections)?);
         }
-        axes.extend(swept);
         Ok(axes)
     }
 
@@ -251,6 +254,17 @@ impl Design<'_> {
         }
         Ok(Some(cases))
     }
+}
+
+pub(super) fn cells(axes: &[Axis]) -> f64 {
+    axes.iter().map(|axis| axis.len() as f64).product()
+}
+
+/// The refusal of so many cells, if they are over the limit.
+pub(super) fn too_many(count: f64) -> Option<String> {
+    (count > MAX_CELLS as f64).then(|| {
+        format!("{count} cells are over the limit of {MAX_CELLS}; split the sweep, or draw [random] samples")
+    })
 }
 
 fn range(value: &Value) -> Option<&Value> {

@@ -1,7 +1,7 @@
 //! The cells of a sweep, each under the hash of all that it depends on.
 
 use super::Fault;
-use super::axes::{Axis, Design};
+use super::axes::{Axis, Design, cells, too_many};
 use super::file::{Kind, Sections, Source};
 use super::inputs::Inputs;
 use super::kinds::{self, Identity};
@@ -103,13 +103,11 @@ impl Plan {
                 seed,
             }
             .axes(sections)?;
-            let own: f64 = axes.iter().map(|axis| axis.len() as f64).product();
+            let own = cells(&axes);
             count += own;
             let name = study.name.unwrap_or(kind.name().to_owned());
-            let refusal = if count > MAX_CELLS as f64 {
-                format!(
-                    "{count} cells are over the limit of {MAX_CELLS}; split the sweep, or draw [random] samples"
-                )
+            let refusal = if let Some(refusal) = too_many(count) {
+                refusal
             } else if study.details && own > MAX_DETAILED as f64 {
                 format!(
                     "{own} cells are over the limit of {MAX_DETAILED} for a study with `details`"

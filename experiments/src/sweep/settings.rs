@@ -52,14 +52,6 @@ impl Settings {
             .flat_map(|(name, value)| leaves(name, value));
         let (mut dotted, plain): (Vec<_>, _) = leaves.partition(|(name, _)| name.contains('.'));
         dotted.sort_by(|a, b| a.0.cmp(&b.0));
-        for (inner, _) in &dotted {
-            let mut outers = inner.match_indices('.').map(|(end, _)| &inner[..end]);
-            let is_set =
-                |outer: &&str| dotted.binary_search_by_key(outer, |(name, _)| name).is_ok();
-            if let Some(outer) = outers.find(is_set) {
-                return Err(format!("`{outer}` and `{inner}` are both set; keep one").into());
-            }
-        }
         let plain = Self::deserialize(Value::Object(Map::from_iter(plain)))?;
         Ok(Self { dotted, ..plain })
     }

@@ -1,6 +1,6 @@
 //! One kind of curve, with a line for each level or patrol.
 
-use super::{Area, INK, MUTED, WIDTH, axis_title, caption, font, mesh, paint, sheet};
+use super::{Area, INK, MUTED, WIDTH, axis_title, caption, drawable, font, mesh, paint, sheet};
 use crate::{Drawn, Fault, colours, format, readings};
 use plotters::prelude::*;
 use seta_core::{Curve, Estimate, Reading, Record, Study};
@@ -34,7 +34,7 @@ fn plot(area: &Area, lines: &[(&Record, &Curve)], unit: &str) -> Result<(), Faul
         .margin(14)
         .x_label_area_size(44)
         .y_label_area_size(54)
-        .build_cartesian_2d(0.0..end, 0.0..100.0)?;
+        .build_cartesian_2d(drawable(0.0..end), 0.0..100.0)?;
     mesh(&mut chart)
         .x_desc(axis_title("Amount", unit))
         .y_desc("Success (%)")

@@ -1,6 +1,6 @@
 //! One reading of a sweep against one of its settings.
 
-use super::{Area, BAR, INK, POINT, axis_title, font, mesh, sheet, tick};
+use super::{Area, BAR, INK, POINT, axis_title, drawable, font, mesh, sheet, tick};
 use crate::{Drawn, Fault, format};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -144,7 +144,7 @@ impl Point {
 fn span(points: &[Point]) -> std::ops::Range<f64> {
     let all = || points.iter().flat_map(|own| own.figures);
     let [low, high] = [f64::min, f64::max].map(|end| 1.08 * all().fold(0.0, end));
-    low..if high > low { high } else { 1.0 }
+    drawable(low..if high > low { high } else { 1.0 })
 }
 
 fn by_number(area: &Area, points: &[Point], setting: &str, axis: &str) -> Result<(), Fault> {
@@ -166,7 +166,10 @@ fn by_number(area: &Area, points: &[Point], setting: &str, axis: &str) -> Result
         .margin(16)
         .x_label_area_size(44)
         .y_label_area_size(64)
-        .build_cartesian_2d(place(first) - room..place(last) + room, span(points))?;
+        .build_cartesian_2d(
+            drawable(place(first) - room..place(last) + room),
+            span(points),
+        )?;
     mesh(&mut chart)
         .x_label_formatter(&label)
         .y_labels(8)

@@ -1,6 +1,6 @@
 //! The curves of a run of training, from its CSV file.
 
-use super::{Area, INK, font, mesh, paint, sheet, tick};
+use super::{Area, INK, drawable, font, mesh, paint, sheet, tick};
 use crate::{Fault, ReportError, colours};
 use plotters::prelude::*;
 use std::collections::{BTreeMap, HashMap};
@@ -85,7 +85,7 @@ fn panel(area: &Area, title: &str, mut line: Line, steps: f64) -> Result<(), Fau
         .margin_left(6)
         .x_label_area_size(28)
         .y_label_area_size(58)
-        .build_cartesian_2d(0.0..steps, low - room..high + room)?;
+        .build_cartesian_2d(0.0..steps, drawable(low - room..high + room))?;
     mesh(&mut chart)
         .x_labels(5)
         .y_labels(6)

@@ -15,6 +15,7 @@ use plotters::coord::Shift;
 use plotters::coord::types::RangedCoordf64 as Axis;
 use plotters::prelude::*;
 use seta_core::{Record, Study};
+use std::ops::Range;
 
 type Area<'a> = DrawingArea<SVGBackend<'a>, Shift>;
 
@@ -91,6 +92,19 @@ fn mesh<'a, 'b, 'c: 'a>(
         .x_label_formatter(&tick)
         .y_label_formatter(&tick);
     mesh
+}
+
+/// The search for ticks never ends on an axis that is endless, or too short to divide.
+fn drawable(Range { start, end }: Range<f64>) -> Range<f64> {
+    const FARTHEST: f64 = 1e30;
+    let [start, end] = [start, end].map(|own| {
+        if own.is_nan() {
+            0.0
+        } else {
+            own.clamp(-FARTHEST, FARTHEST)
+        }
+    });
+    start..end.max(start + 1e-12 * start.abs().max(1.0))
 }
 
 /// Lines that fit the sheet.

@@ -1,6 +1,6 @@
 //! Each ranked record's value with its interval, rank 1 at the top.
 
-use super::{Area, BAR, GRID, INK, POINT, axis_title, caption, font, mesh, sheet};
+use super::{Area, BAR, GRID, INK, POINT, axis_title, caption, drawable, font, mesh, sheet};
 use crate::{Drawn, Fault, format, readings};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -55,7 +55,7 @@ fn plot(
         .margin_left(16 + names_width)
         .margin_right(110)
         .x_label_area_size(AXIS)
-        .build_cartesian_2d(0.0..end, rows.len() as f64..0.0)?;
+        .build_cartesian_2d(drawable(0.0..end), rows.len() as f64..0.0)?;
     mesh(&mut chart).disable_y_mesh().x_desc(axis).draw()?;
 
     let names_every = rows.len().div_ceil(MOST_NAMES);

@@ -1,6 +1,6 @@
 //! Levels in the order of play, each with its figure, against the line that it should follow.
 
-use super::{BAR, INK, POINT, font, mesh, sheet, tick};
+use super::{BAR, INK, POINT, drawable, font, mesh, sheet, tick};
 use crate::{Drawn, format, readings};
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -36,7 +36,7 @@ pub fn plot_series(series: &Series) -> Drawn {
             .margin(16)
             .x_label_area_size(44)
             .y_label_area_size(56)
-            .build_cartesian_2d(0.4..last + 0.6, 0.0..top)?;
+            .build_cartesian_2d(0.4..last + 0.6, drawable(0.0..top))?;
         let whole = |number: &f64| {
             if number.fract() == 0.0 {
                 tick(number)
