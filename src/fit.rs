@@ -5,8 +5,8 @@ use crate::{Result, output};
 use clap::Args;
 use serde_json::json;
 use seta_envs::platformer::{Take, fit};
-use seta_envs::read_text;
 use seta_envs::traces::files_in;
+use seta_envs::{ending, read_text};
 use std::path::{Path, PathBuf};
 
 const FILE: &str = "physics.toml";
@@ -63,9 +63,7 @@ impl Fit {
 
 fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
     let mut files = files_in(path)?;
-    let is_table =
-        |file: &Path| (file.extension()).is_some_and(|end| end.eq_ignore_ascii_case("csv"));
-    files.retain(|file| file == path || is_table(file));
+    files.retain(|file| file == path || ending(file) == "csv");
     if files.is_empty() {
         return Err(format!("{}: no .csv files here", path.display()).into());
     }

@@ -4,6 +4,7 @@ use crate::options::{Calibration, Common, Levels, Sampling, curves, measure};
 use crate::{Result, output, watch};
 use clap::Args;
 use clap::builder::PossibleValuesParser;
+use seta_envs::ending;
 use seta_envs::patrol::SiteFile;
 use seta_experiments::game::GameFile;
 use seta_experiments::rank::{READINGS, Settings};
@@ -74,10 +75,8 @@ impl Rank {
 
 /// What a file is, and the command for it, if it is plainly no level.
 fn other_kind(path: &Path) -> Option<[&'static str; 2]> {
-    let is_toml = (path.extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
-    match is_toml {
-        true if GameFile::seems_to_be_at(path) => Some(["a game", "game"]),
-        true if SiteFile::read_draft(path).is_ok() => Some(["a site", "patrol"]),
-        _ => None,
+    if GameFile::seems_to_be_at(path) {
+        return Some(["a game", "game"]);
     }
+    (ending(path) == "toml" && SiteFile::read_draft(path).is_ok()).then_some(["a site", "patrol"])
 }

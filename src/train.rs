@@ -7,6 +7,7 @@ use crate::{Result, game, output};
 use clap::{ArgGroup, Args, ValueEnum, value_parser};
 use serde_json::json;
 use seta_core::{RunError, Scalar, Skill};
+use seta_envs::ending;
 use seta_experiments::game::GameFile;
 use seta_experiments::train::{CHECKPOINT, CURVE, Exam, POLICY, Scenario, Training, tuned};
 use seta_reports::{estimated, quantity};
@@ -139,6 +140,10 @@ impl Train {
         let device = common.device()?;
         if let Some(folder) = &self.resume {
             let mut training = Training::resume(folder, &device)?;
+            if ![0, training.seed()].contains(&common.seed) {
+                let (folder, seed) = (folder.display(), training.seed());
+                return Err(format!("{folder} has the seed {seed}; leave out --seed").into());
+            }
             if let Some(steps) = self.steps {
                 training.set_total_steps(steps);
             }
@@ -203,7 +208,7 @@ impl Train {
 }
 
 fn is_toml(path: impl AsRef<Path>) -> bool {
-    (path.as_ref().extension()).is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+    ending(path.as_ref()) == "toml"
 }
 
 fn plot(training: &Training) -> Result<(), RunError> {

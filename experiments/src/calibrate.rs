@@ -3,7 +3,7 @@
 use crate::rank::{Files, Ranking};
 use seta_core::{Estimate, Record, Status, Stream};
 use seta_envs::platformer::Reader;
-use seta_envs::{InputError, Row, Sheet, from_toml, read_text};
+use seta_envs::{InputError, Row, Sheet, ending, from_toml, read_text};
 use seta_indicators::calibration::{Calibration, Played, Validation, rates};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -112,9 +112,7 @@ impl Plays {
             let found = beside
                 .and_then(|whole| index.get(&whole))
                 .or(index.get(&name.to_lowercase()));
-            let is_sum = found.is_none()
-                && ["", "total", "totals", "sum", "grand total", "all"]
-                    .contains(&name.to_lowercase().trim_end_matches(':'));
+            let is_sum = found.is_none() && (name.is_empty() || row.is_summary(level));
             let mut columns = attempts.into_iter().chain([clears]);
             if is_sum || columns.all(|column| row.text(column).is_empty() && attempts.is_some()) {
                 continue;
@@ -185,14 +183,10 @@ fn key(path: &Path) -> String {
 
 /// The paths of the levels that each name could mean.
 fn index(known: &Files, reader: &Reader) -> BTreeMap<String, Vec<String>> {
-    let is_project = |path: &Path| {
-        path.extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("ldtk"))
-    };
     let mut index: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for file in &known.levels {
         let whole = file.canonicalize().unwrap_or(file.clone());
-        let paths = match is_project(file) {
+        let paths = match ending(file) == "ldtk" {
             true => reader
                 .open(file)
                 .levels

@@ -14,6 +14,7 @@ pub struct Common {
 
     /// Threads to use; 0 is one for each core, or for each that Slurm gave the job
     #[arg(long, global = true, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u16).range(..=4096))]
     pub threads: u16,
 
     /// What plays levels and patrols, and trains networks

@@ -10,6 +10,7 @@ use crate::options::Common;
 use crate::{BAD_INPUT, Result, output};
 use clap::{ArgGroup, Args};
 use serde_json::{Value, json};
+use seta_core::swept::Outcome;
 use seta_experiments::sweep::{Folder, Plan, Ran, Shard, State, run, slurm};
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -145,10 +146,12 @@ impl Sweep {
         );
         outlook::tell_failures(&plan, &now);
         let is_merged = !self.no_merge && (self.shard.is_none() || now.missing.is_empty());
-        let is_whole = now.failed.is_empty() && (now.missing.is_empty() || !is_merged);
         let swept = is_merged
             .then(|| merged::write(&plan, &folder))
             .transpose()?;
+        // Only the merge reads a file of cells whole, so it may find more of them missing.
+        let is_whole =
+            now.failed.is_empty() && swept.iter().all(|own| own.count(Outcome::MISSING) == 0);
         document["merged"] = is_merged.into();
         document["seconds"] = started.elapsed().as_secs_f64().into();
         match &swept {

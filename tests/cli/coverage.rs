@@ -93,7 +93,7 @@ fn bad_behaviours_and_huge_models_are_refused() {
         ),
     ]);
     for (arguments, expected) in [
-        ("manor.txt --behaviour cover", "`personas` or `coverage`"),
+        ("manor.txt --behaviour cover", "personas, coverage"),
         (
             "huge.txt --behaviour coverage",
             "huge.txt: its model is over the limit",

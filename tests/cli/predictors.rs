@@ -104,7 +104,7 @@ fn a_sickness_model_gives_risks_and_refuses_other_features() {
         ("rated.csv", &rated_table()),
         (
             "new.csv",
-            "Title\n\nglare;SPEED;minute\n9;5,5;0\n\n9;95;1\n",
+            "Title\n\nglare;SPEED;minute;remarks\n9;5,5;0;fine\n\n9;95;1\nTotal;100,5;1\n",
         ),
         ("other.csv", "minute,speed,blur\n0,1,2\n"),
         ("late.csv", "person,minute,rating\np0,19,1\np0,20,1\n"),
@@ -215,6 +215,9 @@ fn a_video_and_its_inputs_become_features_a_model_and_risks() {
         analysed["scenarios"][0]["peak_sickness"],
         from_video["minutes"][0]["risk"]
     );
+    std::fs::write(desk.path("pan.csv"), "time,thrust\n0,1\n900,0\n").unwrap();
+    let told = desk.seta("analyse pan.mp4 --experience e.toml").err;
+    assert!(told.contains("the inputs end at 900 s"), "{told}");
     assert!(number(&from_video, "/minutes/0/risk") > number(&from_video, "/minutes/1/risk"));
     for (arguments, words) in [
         (

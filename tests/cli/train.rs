@@ -70,6 +70,12 @@ fn a_run_made_longer_is_the_long_run() {
     let start = format!("{QUICK} --anneal=false --skill novice --seed 3 --json");
     json(desk.seta(&format!("{start} --steps 5000 --threads 1")));
     json(desk.seta(&format!("{start} --steps 2000")));
+    let run = desk.seta("train --resume results/train-002 --seed 99");
+    assert!(
+        run.code == 2 && run.err.contains("has the seed"),
+        "{}",
+        run.err
+    );
     json(desk.seta("train --resume results/train-002 --steps 5000 --json"));
     same_files(&desk, "train-001", "train-002");
 }

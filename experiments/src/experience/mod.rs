@@ -192,9 +192,7 @@ impl Scenario {
             Self::Video(path) => {
                 return Ok(Record {
                     sha256: self.sha256().map_err(unread)?,
-                    status: Status::Recorded,
-                    readings: video::readings(path, analysis.sickness.as_ref())?,
-                    ..Record::default()
+                    ..video::record(path, analysis.sickness.as_ref())?
                 });
             }
             Self::Traces(paths) => {

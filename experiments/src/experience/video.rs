@@ -1,7 +1,8 @@
 //! A video as a scenario.
 
 use crate::sickness::watch;
-use seta_core::{Estimate, Harder, Reading, RunError, Scalar, Timeline, Value};
+use seta_core::{Estimate, Harder, Reading, Record, RunError, Scalar, Status, Timeline, Value};
+use seta_envs::ending;
 use seta_indicators::sickness::Model;
 use std::path::{Path, PathBuf};
 
@@ -13,8 +14,7 @@ const ENDINGS: [&str; 15] = [
 ];
 
 pub(super) fn is_one(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    ENDINGS.iter().any(|known| ending == *known)
+    ENDINGS.contains(&ending(path).as_str())
 }
 
 /// Its input log has its name.
@@ -23,7 +23,8 @@ pub(super) fn log_of(video: &Path) -> Option<PathBuf> {
     logs.into_iter().find(|log| log.is_file())
 }
 
-pub(super) fn readings(video: &Path, model: Option<&Model>) -> Result<Vec<Reading>, RunError> {
+/// The risks of sickness, and notes on a damaged video or a log that does not fit it.
+pub(super) fn record(video: &Path, model: Option<&Model>) -> Result<Record, RunError> {
     let fault = |why: &str| RunError(format!("{}: {why}", video.display()));
     let model =
         model.ok_or_else(|| fault("a video needs `sickness`, a model, in the experience file"))?;
@@ -54,7 +55,7 @@ pub(super) fn readings(video: &Path, model: Option<&Model>) -> Result<Vec<Readin
         unit: unit.clone(),
         points,
     });
-    Ok(vec![
+    let readings = vec![
         reading(
             "sickness",
             "Sickness",
@@ -73,5 +74,11 @@ pub(super) fn readings(video: &Path, model: Option<&Model>) -> Result<Vec<Readin
             "in the minute from each time on",
             timeline,
         ),
-    ])
+    ];
+    Ok(Record {
+        status: Status::Recorded,
+        notes: watched.notes,
+        readings,
+        ..Record::default()
+    })
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use seta_core::{Errors, RunError};
 use seta_envs::remote::godot::{Game, Level, Success};
-use seta_envs::{InputError, from_toml, read_text, sha256};
+use seta_envs::{InputError, ending, from_toml, read_text, sha256};
 use seta_learning::ppo;
 use std::path::Path;
 use toml::Table;
@@ -47,12 +47,11 @@ struct Amounts {
 impl GameFile {
     /// Tells it from a site, which is TOML too.
     pub fn seems_to_be_at(path: &Path) -> bool {
-        let is_toml = (path.extension()).is_some_and(|end| end.eq_ignore_ascii_case("toml"));
         let has_game = |(_, text): (_, String)| match text.parse::<Table>() {
             Ok(table) => table.contains_key("game"),
             Err(_) => text.lines().any(|line| line.trim() == "[game]"),
         };
-        is_toml && read_text(path).is_ok_and(has_game)
+        ending(path) == "toml" && read_text(path).is_ok_and(has_game)
     }
 
     pub fn read(path: &Path) -> Result<Self, InputError> {

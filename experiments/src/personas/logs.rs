@@ -1,6 +1,6 @@
 //! Finding the action logs of a map.
 
-use seta_envs::InputError;
+use seta_envs::{InputError, ending};
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
@@ -59,8 +59,7 @@ fn words(path: &Path) -> String {
 
 /// One that cannot be read counts, so that reading it tells why.
 fn is_log(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default();
-    if !path.is_file() || !ending.eq_ignore_ascii_case("txt") {
+    if !path.is_file() || ending(path) != "txt" {
         return false;
     }
     let mut head = Vec::new();

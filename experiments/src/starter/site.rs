@@ -1,6 +1,7 @@
 //! A site file for a map. It guesses nothing: a wrong scale would make every result wrong.
 
 use super::quoted;
+use seta_envs::ending;
 use std::path::Path;
 
 const HEAD: &str = "\
@@ -27,10 +28,9 @@ name = "first round"
 
 /// `map` counts from the folder that the file is for.
 pub fn site(map: &Path) -> String {
-    let ending = map.extension().unwrap_or_default().to_ascii_lowercase();
-    let scale = match ending.to_str() {
-        Some("geojson" | "yaml") => "",
-        Some("map") => OF_GRID,
+    let scale = match ending(map).as_str() {
+        "geojson" | "yaml" => "",
+        "map" => OF_GRID,
         _ => OF_PLAN,
     };
     let map = quoted(&map.to_string_lossy());

@@ -11,9 +11,9 @@ use crate::rank::{self, Files};
 use crate::{Device, patrol, store};
 use findings::judge;
 use seta_core::{Finding, Record, Study};
-use seta_envs::InputError;
 use seta_envs::patrol::SiteFile;
 use seta_envs::platformer::{Choices, Project, Reader};
+use seta_envs::{InputError, ending};
 use std::collections::HashMap;
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -104,10 +104,9 @@ impl Suite {
         let mut jobs = Vec::new();
         let (mut levels, mut others) = (Vec::new(), Vec::new());
         for path in paths {
-            let ending = path.extension().unwrap_or_default();
             if let Some(file) = store::find(&path) {
                 jobs.push(Job::Stored(file));
-            } else if ending.eq_ignore_ascii_case("toml") {
+            } else if ending(&path) == "toml" {
                 jobs.push(Job::site(path, test, base.seed)?);
             } else {
                 let (own, rest) = Scenario::find(&path);

@@ -214,6 +214,10 @@ impl Training {
         &self.trainer
     }
 
+    pub fn seed(&self) -> u64 {
+        self.note.seed
+    }
+
     pub fn arena(&self) -> &Arena {
         &self.arena
     }

@@ -64,10 +64,6 @@ impl Checkpoint {
         self.state.seed
     }
 
-    pub fn steps(&self) -> u64 {
-        self.state.steps
-    }
-
     pub fn slots(&self) -> usize {
         self.episodes.len()
     }
