@@ -181,6 +181,32 @@ fn finding_nobody_is_not_shown_as_safety() {
 }
 
 #[test]
+fn a_short_search_gives_only_lower_bounds() {
+    let desk = Desk::with(&[("site.toml", HALL)]);
+    let patrol = &desk.patrols("site.toml --batches 2")[0];
+    assert!(
+        patrol["intervals"]["vulnerability"][1].is_null(),
+        "{patrol}"
+    );
+    let suite = "[[test]]\nscenarios = ['site.toml']\nbatches = 2\ngoals = ['openness <= 100%']";
+    fs::write(desk.path("suite.toml"), suite).unwrap();
+    desk.json("test suite.toml", 1);
+}
+
+/// A wall across a hall, with a gap at each end. The entry and the target are near the upper one.
+const HALL: &str = "size = [48, 24]\nresolution = 0.5\nentries = [[1, 3]]\ntarget = [47, 3]\n\
+    wall = [{ line = [[32, 0], [32, 2]] }, { line = [[32, 4], [32, 21]] }]";
+
+#[test]
+fn the_place_to_watch_is_one_that_is_hard_to_go_round() {
+    let desk = Desk::with(&[("site.toml", HALL)]);
+    let notes = desk.patrols("site.toml --batches 2")[0]["notes"].to_string();
+    let (_, place) = notes.split_once("intrusions pass [").unwrap();
+    let x: f64 = place.split(',').next().unwrap().parse().unwrap();
+    assert!((x - 32.0).abs() < 3.0, "{notes}");
+}
+
+#[test]
 fn threads_and_the_order_of_patrols_change_nothing() {
     let (head, patrols) = BUSY.split_once("[[patrol]]").unwrap();
     let (first, second) = patrols.split_once("[[patrol]]").unwrap();

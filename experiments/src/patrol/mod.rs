@@ -64,12 +64,15 @@ pub fn compare(
         let (probe, patrol) = (&probes[number], &site.patrols[number]);
         let mut record = blank(path, file, patrol, &probe.runner.world, stream);
         record::fill(&mut record, probe, &fixed[number], &trained, stream)?;
-        record
-            .notes
-            .extend(settings.caveat().filter(|_| !probe.closed));
         Ok(record)
     })?;
     order::order(&mut records);
+    if let Some(caveat) = settings.caveat() {
+        for record in records.iter_mut().filter(|own| own.status == Status::Open) {
+            record.notes.push(caveat.clone());
+            record::raise_bounds(&mut record.readings, f64::INFINITY);
+        }
+    }
 
     let mut study = study(settings, records);
     let seconds = |ticks: i32| f64::from(ticks) * site.tick();

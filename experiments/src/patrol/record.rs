@@ -75,13 +75,7 @@ pub(super) fn fill(
         ));
     } else if intruders.members.is_empty() {
         notes.push(format!("Unknown: no way in was found {scope}, but none is ruled out. This is no evidence that the patrol is safe."));
-        for reading in &mut readings {
-            if let (Vulnerability::NAME | Openness::NAME, Value::Scalar(scalar)) =
-                (&*reading.name, &mut reading.value)
-            {
-                scalar.estimate.high = 1.0;
-            }
-        }
+        raise_bounds(&mut readings, 1.0);
     } else {
         record.status = Status::Open;
         notes.push(format!(
@@ -96,6 +90,17 @@ pub(super) fn fill(
     record.notes.splice(..0, notes);
     record.readings.splice(..0, readings);
     Ok(())
+}
+
+/// For a search that may have missed much. No goal of a low figure is then met.
+pub(super) fn raise_bounds(readings: &mut [Reading], high: f64) {
+    for reading in readings {
+        if let (Vulnerability::NAME | Openness::NAME, Value::Scalar(scalar)) =
+            (&*reading.name, &mut reading.value)
+        {
+            scalar.estimate.high = high;
+        }
+    }
 }
 
 pub(super) fn tracks(name: &str, label: &str, meaning: &str, tracks: Vec<Track>) -> Reading {
