@@ -8,6 +8,12 @@ use std::path::Path;
 
 /// Larger files are refused unread.
 const MAX_BYTES: u64 = 16 << 20;
+/// Parsed TOML can take hundreds of times the room of its text.
+const MAX_TOML_BYTES: u64 = 4 << 20;
+/// Two bytes of JSON can stand for a whole record.
+const MAX_OBJECTS: usize = 4_000_000;
+/// The bytes that are kept at each end of a message, which may quote any length of a file.
+const MESSAGE_END: usize = 600;
 
 /// A fault in a user's file, with its place. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -19,10 +25,16 @@ pub struct InputError {
 
 impl InputError {
     pub fn new(file: &str, message: impl Into<String>) -> Self {
+        let mut message = message.into();
+        if message.len() > 2 * MESSAGE_END {
+            let ends = [MESSAGE_END, message.len() - MESSAGE_END];
+            let [from, to] = ends.map(|end| message.floor_char_boundary(end));
+            message.replace_range(from..to, "…");
+        }
         Self {
             file: file.to_owned(),
             place: None,
-            message: message.into(),
+            message,
         }
     }
 
@@ -51,7 +63,10 @@ impl fmt::Display for InputError {
 /// A file's bytes, and its text with `\n` for every line end. UTF-8 is assumed unless a
 /// byte-order mark says otherwise; bytes that are no text become U+FFFD.
 pub fn read_text(path: &Path) -> Result<(Vec<u8>, String), InputError> {
-    read_text_within(path, MAX_BYTES)
+    match ending(path).as_str() {
+        "toml" => read_text_within(path, MAX_TOML_BYTES),
+        _ => read_text_within(path, MAX_BYTES),
+    }
 }
 
 /// The same, with another limit of bytes.
@@ -64,15 +79,28 @@ pub fn read_text_within(path: &Path, limit: u64) -> Result<(Vec<u8>, String), In
 
 pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     let file = path.display().to_string();
+    let unread = |error| InputError::new(&file, format!("cannot be read: {error}"));
+    let opened = File::open(path).map_err(unread)?;
+    let size = opened.metadata().map_err(unread)?.len();
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|opened| opened.take(limit + 1).read_to_end(&mut bytes))
-        .map_err(|error| InputError::new(&file, format!("cannot be read: {error}")))?;
-    if bytes.len() as u64 > limit {
+    // A pipe tells no size.
+    if size > limit
+        || opened
+            .take(limit + 1)
+            .read_to_end(&mut bytes)
+            .map_err(unread)? as u64
+            > limit
+    {
         let message = format!("the file is over the limit of {} MiB", limit >> 20);
         return Err(InputError::new(&file, message).at(1, 1));
     }
     Ok(bytes)
+}
+
+/// Of a file's name, in small letters. It is empty if there is none.
+pub fn ending(path: &Path) -> String {
+    let ending = path.extension().unwrap_or_default();
+    ending.to_string_lossy().to_lowercase()
 }
 
 /// In hexadecimal.
@@ -82,6 +110,10 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
 
 /// `file` names the text in an error, which has the line and column.
 pub fn from_json<T: serde::de::DeserializeOwned>(file: &str, text: &str) -> Result<T, InputError> {
+    if let Some((offset, _)) = text.match_indices('{').nth(MAX_OBJECTS) {
+        let message = format!("over the limit of {MAX_OBJECTS} objects");
+        return Err(InputError::new(file, message).at_byte(text, offset));
+    }
     serde_json::from_str(text).map_err(|error| {
         let (message, line, column) = (error.to_string(), error.line(), error.column());
         let message = message.trim_end_matches(&format!(" at line {line} column {column}"));

@@ -28,8 +28,10 @@ const PLAYER: [&str; 4] = ["player", "player_id", "participant", "user"];
 const EVENT: [&str; 2] = ["event", "events"];
 /// A clock beyond this does not count from the start of play, and would lose its fractions.
 const LATEST_START: f64 = 1e5;
-/// No play is as long in any unit, and times must fit the floats of a trace.
+/// No play is as long or as wide in any unit, and differences must fit the floats of a trace.
 const LONGEST: f64 = 1e15;
+/// Plays times columns, since each play keeps each signal apart.
+const MOST_SIGNALS: usize = 2_000_000;
 
 struct Columns<'a> {
     sheet: &'a Sheet,
@@ -44,9 +46,9 @@ pub(super) fn plays(file: &str, sheet: &Sheet) -> Result<Vec<Recorded>, InputErr
     let (play, player) = (sheet.column(&PLAY), sheet.column(&PLAYER));
     let columns = Columns::of(sheet, [play, player])?;
     let (mut groups, mut places) = (Vec::new(), HashMap::new());
-    let mut key = [""; 2];
+    let (mut key, width) = ([""; 2], sheet.names().count());
     for row in &sheet.rows {
-        if let Some(extra) = row.first_beyond(sheet.names().count()) {
+        if let Some(extra) = row.first_beyond(width) {
             let message = "this row has more fields than the header; a decimal comma needs `;` \
                            between fields, or quotes";
             return Err(sheet.fault(row, extra, message.to_owned()));
@@ -59,6 +61,11 @@ pub(super) fn plays(file: &str, sheet: &Sheet) -> Result<Vec<Recorded>, InputErr
                 .unwrap_or(own);
         }
         let place = *places.entry(key).or_insert(groups.len());
+        if place >= MOST_SIGNALS / width {
+            let message =
+                format!("over the limit of {place} plays of {width} columns; split the file");
+            return Err(sheet.fault(row, 0, message));
+        }
         groups.extend((place == groups.len()).then(|| (key, Vec::new())));
         groups[place].1.push(row);
     }
@@ -94,7 +101,7 @@ impl<'a> Columns<'a> {
                 sheet
                     .rows
                     .iter()
-                    .filter_map(|row| number(row.text(*column)))
+                    .filter_map(|row| number(sheet, row, *column).ok()?)
             };
             values().fold(f32::MIN, f32::max) - values().fold(f32::MAX, f32::min)
         };
@@ -104,14 +111,12 @@ impl<'a> Columns<'a> {
             .max_by(|a, b| extent(a).total_cmp(&extent(b)));
         let mut signals: Vec<(String, usize)> = Vec::new();
         for (column, name) in sheet.names().map(signal::named).enumerate() {
-            let texts = sheet
-                .rows
-                .iter()
-                .map(|row| row.text(column))
-                .filter(|text| !text.is_empty());
-            let lead: isize = texts
-                .map(|text| if number(text).is_some() { 1 } else { -1 })
-                .sum();
+            let filled = sheet.rows.iter().filter(|row| !row.text(column).is_empty());
+            let vote = |row| match number(sheet, row, column) {
+                Ok(None) => -1,
+                _ => 1,
+            };
+            let lead: isize = filled.map(vote).sum();
             let is_taken = [Some(time), event]
                 .iter()
                 .chain(&labels)
@@ -128,10 +133,11 @@ impl<'a> Columns<'a> {
         Ok(Self {
             sheet,
             time,
-            per_second: if sheet.column(&["time_ms", "ms"]) == Some(time) {
-                1000.0
-            } else {
-                1.0
+            per_second: match sheet.unit(time).as_str() {
+                _ if sheet.column(&["time_ms", "ms"]) == Some(time) => 1000.0,
+                "ms" => 1000.0,
+                "min" => 1.0 / 60.0,
+                _ => 1.0,
             },
             place: [axis("x"), down],
             event,
@@ -181,9 +187,15 @@ impl<'a> Columns<'a> {
             );
         }
         let place = |column: Option<usize>| {
-            column.map_or(Ok(vec![f32::NAN; rows.len()]), |c| {
-                self.values(rows, c, true)
-            })
+            let Some(column) = column else {
+                return Ok(vec![f32::NAN; rows.len()]);
+            };
+            let values = self.values(rows, column, true)?;
+            let is_far = |value: &f32| value.is_finite() && value.abs() > LONGEST as f32;
+            match values.iter().position(is_far) {
+                Some(far) => Err(sheet.wrong(rows[far], column, &format!("within ±{LONGEST:e}"))),
+                None => Ok(values),
+            }
         };
         (trace.x, trace.y) = (place(self.place[0])?, place(self.place[1])?);
         Ok(trace)
@@ -191,18 +203,15 @@ impl<'a> Columns<'a> {
 
     /// Where a signal `lasts`, an empty field keeps its value, and else is 0.
     fn values(&self, rows: &[&Row], column: usize, lasts: bool) -> Result<Vec<f32>, InputError> {
-        let first = rows.iter().find_map(|row| number(row.text(column)));
+        let sheet = self.sheet;
+        let first = rows.iter().find_map(|row| number(sheet, row, column).ok()?);
         let mut last = first.unwrap_or(0.0);
         let value = |row: &&Row| {
             last = match row.text(column) {
-                "" => {
-                    if lasts {
-                        last
-                    } else {
-                        0.0
-                    }
-                }
-                text => number(text).ok_or_else(|| self.sheet.wrong(row, column, "a number"))?,
+                "" if lasts => last,
+                "" => 0.0,
+                _ => number(sheet, row, column)?
+                    .ok_or_else(|| sheet.wrong(row, column, "a number"))?,
             };
             Ok(last)
         };
@@ -211,17 +220,9 @@ impl<'a> Columns<'a> {
 }
 
 /// It may be infinite, or a truth.
-fn number(text: &str) -> Option<f32> {
-    let truth = || {
-        ["false", "true"]
-            .iter()
-            .position(|word| text.eq_ignore_ascii_case(word))
-    };
-    let number = text
-        .parse()
-        .or_else(|_| text.replace(',', ".").parse())
-        .ok();
-    number
-        .filter(|number: &f32| !number.is_nan())
-        .or_else(|| Some(truth()? as f32))
+fn number(sheet: &Sheet, row: &Row, column: usize) -> Result<Option<f32>, InputError> {
+    let is = |word: &&str| row.text(column).eq_ignore_ascii_case(word);
+    let truth = || Some(["false", "true"].iter().position(is)? as f32);
+    let number = sheet.any_number(row, column)?;
+    Ok(number.map(|number| number as f32).or_else(truth))
 }

@@ -4,7 +4,7 @@
 mod columns;
 mod lines;
 
-use crate::text::read_text_within;
+use crate::text::{ending, read_text_within};
 use crate::{InputError, Sheet};
 use seta_core::Trace;
 use std::path::{Path, PathBuf};
@@ -24,8 +24,7 @@ pub struct Recorded {
 
 /// By its name.
 pub fn is_trace(path: &Path) -> bool {
-    let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-    ENDINGS.iter().any(|known| ending == *known)
+    ENDINGS.contains(&ending(path).as_str())
 }
 
 /// The files in a folder, at any depth and in natural order, but for what is hidden and for Seta's
@@ -74,6 +73,12 @@ pub fn read(paths: &[PathBuf]) -> Result<Vec<Recorded>, InputError> {
 }
 
 pub fn parse(file: &str, text: &str) -> Result<Vec<Recorded>, InputError> {
+    let list = text.trim_start().strip_prefix('[');
+    if list.is_some_and(|rest| rest.trim_start().starts_with('{')) {
+        let message =
+            "this is one JSON list; a trace has one object a line, as `jq -c '.[]'` prints";
+        return Err(InputError::new(file, message).at(1, 1));
+    }
     let sheet = match text.trim_start().starts_with('{') {
         true => lines::sheet(file, text)?,
         false => Sheet::parse(file, text, &columns::TIME, "`time` and some signal")?,

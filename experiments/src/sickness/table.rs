@@ -9,10 +9,10 @@ use std::path::Path;
 const PERSON: [&str; 4] = ["person", "player", "participant", "id"];
 const MINUTE: [&str; 1] = ["minute"];
 const RATING: [&str; 4] = ["rating", "fms", "label", "sick"];
-const MOST_COLUMNS: usize = 10_000;
 
-/// Every column but those of the person, the minute and the rating is a feature. The header is
-/// known by one of those three, or of `expected`. Without a column of people, the file is one.
+/// Every column of numbers but those of the person, the minute and the rating is a feature. The
+/// header is known by one of those three, or of `expected`. Without a column of people, the file is
+/// one.
 pub fn read_table(path: &Path, expected: &[String]) -> Result<Minutes, InputError> {
     let (file, labels) = (
         path.display().to_string(),
@@ -21,17 +21,15 @@ pub fn read_table(path: &Path, expected: &[String]) -> Result<Minutes, InputErro
     let mut keys = labels.clone();
     keys.extend(expected.iter().map(String::as_str));
     let wanted = "features, beside `person`, `minute` or `rating`";
-    let sheet = Sheet::parse(&file, &read_text(path)?.1, &keys, wanted)?;
+    let sheet = without_summaries(Sheet::parse(&file, &read_text(path)?.1, &keys, wanted)?);
     let (mut names, mut columns) = (Vec::new(), Vec::new());
     for (column, name) in sheet.names().map(signal::named).enumerate() {
-        if column >= MOST_COLUMNS {
-            let message = format!("over the limit of {MOST_COLUMNS} columns");
-            return Err(sheet.header_fault(column, message));
-        }
         if names.contains(&name) {
             return Err(sheet.header_fault(column, format!("two columns are called {name:?}")));
         }
-        if !name.is_empty() && !labels.contains(&name.as_str()) {
+        let has_digit = |row: &Row| row.text(column).contains(|one: char| one.is_ascii_digit());
+        let has_numbers = sheet.rows.iter().any(has_digit);
+        if has_numbers && !name.is_empty() && !labels.contains(&name.as_str()) {
             names.push(name);
             columns.push(column);
         }
@@ -64,7 +62,12 @@ pub fn read_table(path: &Path, expected: &[String]) -> Result<Minutes, InputErro
 /// Gives minutes their ratings: by person and minute, or row by row if the file has no minutes.
 pub fn rate(minutes: &mut Minutes, path: &Path) -> Result<(), InputError> {
     let file = path.display().to_string();
-    let sheet = Sheet::parse(&file, &read_text(path)?.1, &RATING, "`minute` and `rating`")?;
+    let sheet = without_summaries(Sheet::parse(
+        &file,
+        &read_text(path)?.1,
+        &RATING,
+        "`minute` and `rating`",
+    )?);
     let labels = Labels::of(&sheet);
     let Some(minute_column) = labels.minute else {
         let (given, wanted) = (sheet.rows.len(), minutes.rows.len());
@@ -103,6 +106,12 @@ pub fn rate(minutes: &mut Minutes, path: &Path) -> Result<(), InputError> {
         return Err(sheet.fault(row, minute_column, message));
     }
     Ok(())
+}
+
+fn without_summaries(mut sheet: Sheet) -> Sheet {
+    let label = sheet.column(&PERSON).unwrap_or(0);
+    sheet.rows.retain(|row| !row.is_summary(label));
+    sheet
 }
 
 /// As [`read_table`] reads it, with an empty column for ratings.

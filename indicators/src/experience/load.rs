@@ -199,9 +199,9 @@ impl Load {
                 .map_or(signal::ATTENTION, |own| &own.name);
             let event = place(name.to_owned());
             if event >= MOST_EVENTS {
-                return Err(RunError(format!(
+                return Err(play.fault(RunError(format!(
                     "over the limit of {MOST_EVENTS} kinds of event that hold attention"
-                )));
+                ))));
             }
             hold(event, row, time(row) + f64::from(seconds));
         }

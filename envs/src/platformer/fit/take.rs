@@ -68,6 +68,7 @@ impl Take {
         {
             let given = sheet.rows.first().zip(sheet.column(&[name]));
             *fact = given
+                .filter(|&(row, column)| !row.text(column).is_empty())
                 .map(|(row, column)| sheet.number(row, column))
                 .transpose()?
                 .filter(|&n| n > 0.0);
