@@ -34,9 +34,7 @@ pub fn check(path: &Path, bounds: &[Bound]) -> Result<Findings, InputError> {
         Ok((var, bound))
     });
     let bounds = bounds.collect::<Result<_, InputError>>()?;
-    let findings = check::check(&script, bounds, notes).ok_or_else(|| {
-        error("the story has too many states, even without its variables; look for a passage with many links that change it".to_owned())
-    })?;
+    let findings = check::check(&script, bounds, notes).map_err(error)?;
     Ok(Findings {
         title: source.title,
         sha256: source.sha256,

@@ -62,6 +62,16 @@ fn a_page_whose_links_make_too_many_states_is_refused() {
 }
 
 #[test]
+fn a_page_that_forks_on_many_unknowns_keeps_every_link() {
+    let hall = "[[End]](if: (weather:) is 1)[ [[End]] ]".repeat(1000);
+    let findings = check("Harlowe", &hall).unwrap();
+    assert_eq!(
+        (findings.paths, findings.is_uncertain),
+        (Count::Exact(2000), true)
+    );
+}
+
+#[test]
 fn a_list_that_grows_in_a_loop_is_given_up_on() {
     let hall = "<<set $bag to $bag || []>><<run $bag.push(random(1, 2))>>\
         <<if $bag.includes(3)>>[[End]]<</if>>[[Hall]]";

@@ -16,14 +16,17 @@ use ranges::Ranges;
 use std::collections::{BTreeMap, BTreeSet};
 use verdicts::Verdicts;
 
-/// `None` if the story has too many states even without its variables.
+/// Fails on a story that is too large to check, with the reason.
 pub fn check(
     script: &Script,
     bounds: Vec<(Var, &Bound)>,
     mut notes: Vec<String>,
-) -> Option<Findings> {
+) -> Result<Findings, String> {
     let outline = Outline::of(script, &mut notes);
-    let graph = Graph::explore(script, &outline.is_ending)?;
+    let graph = Graph::explore(script, &outline.is_ending).ok_or(
+        "the story has too many states, even without its variables; look for a passage with many \
+         links that change it",
+    )?;
     let verdicts = Verdicts::of(script, &outline, &graph);
     let doubts = doubts(script, &graph);
     let is_beyond_floats = verdicts.paths == Count::About(f64::MAX);
@@ -38,9 +41,17 @@ pub fn check(
     }
     let (passages, links) = links(script, &outline, &graph);
     let (endings, mut faults) = (verdicts.endings(), verdicts.faults());
+    if verdicts.routes.is_spent() {
+        return Err(format!(
+            "the routes to its {} endings and {} faults are over the limit of {} MiB",
+            endings.len(),
+            faults.len(),
+            routes::MOST_BYTES >> 20
+        ));
+    }
     faults.extend(ranges.faults.iter().cloned());
     let on_every_path = paths::on_every_path(&graph, &verdicts.is_end).into_iter();
-    Some(Findings {
+    Ok(Findings {
         states: graph.states.len(),
         paths: verdicts.paths,
         is_uncertain,

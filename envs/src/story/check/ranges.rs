@@ -16,6 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 /// In the units of [`Player::work`].
 const MOST_WORK: usize = 10_000_000;
 const MOST_VISITS: usize = 100_000;
+/// Of a variable in a passage.
+const MOST_RANGES: usize = 1_000_000;
 
 /// The visit before, as its place in the trail, and the offer that was chosen there.
 type Before = Option<(usize, Option<usize>)>;
@@ -33,6 +35,8 @@ pub struct Ranges<'a> {
     /// For each state, the range of each variable so far.
     states: FxHashMap<Page, BTreeMap<Var, Range>>,
     seen: BTreeMap<Var, IndexMap<usize, Range>>,
+    /// How many ranges `seen` has.
+    count: usize,
     doubted: BTreeSet<Var>,
     /// The passage of each visit.
     trail: Vec<(usize, Before)>,
@@ -50,6 +54,7 @@ impl<'a> Ranges<'a> {
             focus: Focus::new(script, true),
             states: FxHashMap::default(),
             seen: BTreeMap::new(),
+            count: 0,
             doubted: BTreeSet::new(),
             trail: Vec::new(),
             bounds,
@@ -78,7 +83,9 @@ impl<'a> Ranges<'a> {
                         .target
                         .as_ref()
                         .map(|name| passage_named(name, script));
-                    ranges.is_whole &= player.work <= MOST_WORK && at <= MOST_VISITS;
+                    ranges.is_whole &= player.work <= MOST_WORK
+                        && at <= MOST_VISITS
+                        && ranges.count <= MOST_RANGES;
                     let (Ok(to), true) = (target.transpose(), ranges.is_whole) else {
                         continue;
                     };
@@ -93,6 +100,7 @@ impl<'a> Ranges<'a> {
                 }
             }
         }
+        ranges.is_whole &= !player.is_spent();
         ranges
     }
 
@@ -147,6 +155,7 @@ impl<'a> Ranges<'a> {
                 is_kept[highest] |= rises;
                 range.widen(Range { low, high });
                 let seen = self.seen.entry(var).or_default();
+                self.count += usize::from(!seen.contains_key(&passage));
                 seen.entry(passage).or_insert(Range::EMPTY).widen(Range {
                     low: if falls && is_looping {
                         f64::NEG_INFINITY

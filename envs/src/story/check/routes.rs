@@ -2,8 +2,12 @@
 
 use crate::story::play::Graph;
 use crate::story::script::Script;
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+/// Of all routes that are told. Each ending and fault has one, which may be as long as the story.
+pub const MOST_BYTES: usize = 128 << 20;
 
 /// A route that is certain comes before any that is not.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +21,7 @@ pub struct Routes<'a> {
     pub costs: Vec<Cost>,
     /// The state before, and the offer that was chosen there.
     came_from: Vec<Option<(usize, Option<usize>)>>,
+    bytes: Cell<usize>,
 }
 
 impl<'a> Routes<'a> {
@@ -45,6 +50,7 @@ impl<'a> Routes<'a> {
             graph,
             costs,
             came_from,
+            bytes: Cell::new(0),
         }
     }
 
@@ -52,14 +58,22 @@ impl<'a> Routes<'a> {
         self.costs[state].doubts == 0
     }
 
+    /// From then on, routes are empty.
+    pub fn is_spent(&self) -> bool {
+        self.bytes.get() > MOST_BYTES
+    }
+
     /// The labels of the choices, and the names of the passages.
     pub fn to(&self, state: usize, script: &Script) -> (Vec<String>, Vec<String>) {
-        let last = (state, None);
-        let steps = std::iter::successors(Some(last), |&(state, _)| self.came_from[state]);
-        told(
-            steps.map(|(state, offer)| (self.graph.states[state].passage, offer)),
-            script,
-        )
+        let fits = |&(passage, offer): &(usize, Option<usize>)| {
+            let label = offer.map_or(0, |offer| script.offers[offer].label.len());
+            let size = size_of::<[String; 2]>() + script.name(passage).len() + label;
+            self.bytes.update(|bytes| bytes + size);
+            !self.is_spent()
+        };
+        let steps = std::iter::successors(Some((state, None)), |&(state, _)| self.came_from[state]);
+        let steps = steps.map(|(state, offer)| (self.graph.states[state].passage, offer));
+        told(steps.take_while(fits), script)
     }
 }
 

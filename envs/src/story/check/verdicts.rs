@@ -6,7 +6,7 @@ use super::routes::{Cost, Routes};
 use crate::story::findings::{Count, Ending, Fault, Flaw};
 use crate::story::play::Graph;
 use crate::story::script::Script;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 /// A kind of fault, its passage, and what it is about.
@@ -26,7 +26,7 @@ pub struct Verdicts<'a> {
     script: &'a Script,
     outline: &'a Outline,
     graph: &'a Graph,
-    routes: Routes<'a>,
+    pub routes: Routes<'a>,
     /// For each passage, the best state in it.
     nearest: Vec<Option<usize>>,
     ended: Vec<Count>,
@@ -178,15 +178,16 @@ impl<'a> Verdicts<'a> {
         // An untagged passage that nothing links to may be there to be included.
         let may_be_part = !outline.has_tagged_endings
             && outline.facts.iter().any(|facts| facts.includes_anything);
-        let is_linked = |at| {
-            outline
-                .facts
-                .iter()
-                .any(|facts| facts.targets.contains(&at))
-        };
+        let linked: BTreeSet<_> = outline
+            .facts
+            .iter()
+            .flat_map(|facts| &facts.targets)
+            .collect();
         let is_listed = |&at: &usize| match self.nearest[at] {
             Some(_) => true,
-            None => outline.has_tagged_endings || !(seen[at] || (may_be_part && !is_linked(at))),
+            None => {
+                outline.has_tagged_endings || !(seen[at] || (may_be_part && !linked.contains(&at)))
+            }
         };
         let all = (0..seen.len()).filter(|&at| outline.is_ending[at]);
         let endings = all.filter(is_listed).map(|at| Ending {
@@ -222,12 +223,19 @@ impl<'a> Verdicts<'a> {
                 }
             });
         let seen = self.seen();
+        // For each passage, the states with a link to it.
+        let mut sources = vec![Vec::new(); seen.len()];
+        for (facts, state) in self.outline.facts.iter().zip(&self.nearest) {
+            facts
+                .targets
+                .iter()
+                .for_each(|&to| sources[to].extend(*state));
+        }
         let unreachable = (0..seen.len()).filter(|&at| !seen[at]).map(|at| {
-            let sources = self.outline.facts.iter().zip(&self.nearest);
-            let sources = sources.filter(|(facts, _)| facts.targets.contains(&at));
-            let states = sources.filter_map(|(_, state)| *state);
-            let state = states.min_by_key(|&state| self.routes.costs[state]);
-            let (choices, route) = state.map(|state| self.routes.to(state, script)).unzip();
+            let state = sources[at]
+                .iter()
+                .min_by_key(|&&state| self.routes.costs[state]);
+            let (choices, route) = state.map(|&state| self.routes.to(state, script)).unzip();
             Fault {
                 kind: Flaw::Unreachable,
                 passage: script.name(at).to_owned(),

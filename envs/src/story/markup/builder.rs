@@ -8,6 +8,9 @@ use crate::story::value::{Doubt, Value, Var};
 pub type Refusal = &'static str;
 
 const MOST_DEPTH: usize = 64;
+const MOST_OFFERS: usize = 200_000;
+/// Passages times variables, since each passage keeps those that matter from there on.
+const MOST_PAIRS: usize = 50_000_000;
 /// Each costs a search to the end of its passage.
 const MOST_UNCLOSED: usize = 50;
 
@@ -119,10 +122,17 @@ impl Builder {
         }
     }
 
-    pub fn check_depth(depth: usize) -> Result<(), Refusal> {
-        match depth > MOST_DEPTH {
-            true => Err("nests its hooks or macros over the limit of 64 deep"),
-            false => Ok(()),
+    /// `depth` is that of the hooks and macros that are open.
+    pub fn check_limits(&self, depth: usize) -> Result<(), Refusal> {
+        let script = &self.script;
+        if depth > MOST_DEPTH {
+            Err("nests its hooks or macros over the limit of 64 deep")
+        } else if script.offers.len() > MOST_OFFERS {
+            Err("brings the story over the limit of 200000 links and inputs")
+        } else if script.passages.len() * script.variables.len() > MOST_PAIRS {
+            Err("brings the story's passages times its variables over the limit of 50 million")
+        } else {
+            Ok(())
         }
     }
 

@@ -45,9 +45,10 @@ fn clickable(text: &str) -> Vec<&str> {
 impl Reader<'_, '_> {
     /// Up to the end of the hook or, at depth 0, of the passage.
     fn nodes(&mut self, depth: usize) -> Result<Vec<Node>, Refusal> {
-        Builder::check_depth(depth)?;
+        self.builder.check_limits(depth)?;
         let mut nodes = Vec::new();
         while !self.rest.is_empty() && !(depth > 0 && self.rest.starts_with(']')) {
+            self.builder.check_limits(depth)?;
             if let Some((_, rest)) = scan::html(self.rest, self.builder, &mut nodes) {
                 self.rest = rest;
             } else if self.rest.starts_with('`') {
@@ -141,7 +142,7 @@ impl Reader<'_, '_> {
     fn macros(&mut self, depth: usize, nodes: &mut Vec<Node>) -> Result<(), Refusal> {
         let mut chain = Vec::new();
         while let Some((name, rest)) = macro_name(self.rest) {
-            Builder::check_depth(depth + chain.len())?;
+            self.builder.check_limits(depth + chain.len())?;
             let shown = format!("{})", &self.rest[..self.rest.len() - rest.len()]);
             let Some(end) = find_outside(rest, |rest| rest.starts_with(')')) else {
                 self.rest = rest;

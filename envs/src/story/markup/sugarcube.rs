@@ -68,10 +68,10 @@ struct Reader<'a, 'b> {
 impl<'a> Reader<'a, '_> {
     /// Up to a tag that divides or ends the open container, which it gives too.
     fn nodes(&mut self) -> Result<(Vec<Node>, Option<Tag<'a>>), Refusal> {
-        Builder::check_depth(self.open.len())?;
         let mut nodes = Vec::new();
         let mut stop = None;
         while !self.rest.is_empty() && stop.is_none() {
+            self.builder.check_limits(self.open.len())?;
             let comment = COMMENTS.iter().find(|one| self.rest.starts_with(one.0));
             if let Some((start, end)) = comment {
                 self.rest = through(&self.rest[start.len()..], end).1;

@@ -1,5 +1,6 @@
 //! What can be told of a passage without playing it.
 
+use super::turn::MOST_DEPTH;
 use crate::story::script::{Expr, Kind, Node, Op, Script};
 use crate::story::value::Var;
 use std::collections::BTreeSet;
@@ -34,8 +35,11 @@ impl Facts {
             facts.gather(nodes, &Vars::new(), script);
         }
         // The conditions around an include are steering, so they need not be passed in.
-        while let Some(passage) = facts.waiting.pop() {
-            facts.gather(&script.passages[passage].body, &Vars::new(), script);
+        // What is included more deeply is never played.
+        for _ in 0..MOST_DEPTH {
+            for passage in std::mem::take(&mut facts.waiting) {
+                facts.gather(&script.passages[passage].body, &Vars::new(), script);
+            }
         }
         facts
     }

@@ -61,11 +61,17 @@ impl Page {
             self.variables
                 .insert(var, Value::Unknown(own.unwrap_or(doubt)));
         }
+        // Both are in order, so one pass pairs them off.
+        let (mut theirs, mut extra) = (other.shown.into_iter().peekable(), Vec::new());
         for (shown, own) in &mut self.shown {
-            *own = own.or(other.shown.get(shown).copied().unwrap_or(Some(doubt)));
+            extra.extend(std::iter::from_fn(|| {
+                theirs.next_if(|(one, _)| one < shown)
+            }));
+            let same = theirs.next_if(|(one, _)| one == shown);
+            *own = own.or(same.map_or(Some(doubt), |(_, doubt)| doubt));
         }
-        for (shown, theirs) in other.shown {
-            self.shown.entry(shown).or_insert(theirs.or(Some(doubt)));
+        for (shown, own) in extra.into_iter().chain(theirs) {
+            self.shown.insert(shown, own.or(Some(doubt)));
         }
         self.has_exit &= other.has_exit;
         self.opaque.extend(other.opaque);

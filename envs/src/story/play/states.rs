@@ -12,8 +12,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 const MOST_STATES: usize = 100_000;
-/// In the units of [`Player::work`], for one attempt.
-const MOST_WORK: usize = 20_000_000;
 /// How many values of a variable are followed once it has proved to have too many.
 const KEPT_VALUES: usize = 128;
 
@@ -106,14 +104,15 @@ impl Graph {
                         doubt,
                     }),
                 }
-                if self.states.len() > MOST_STATES || player.work > MOST_WORK {
+                if self.states.len() > MOST_STATES || player.is_spent() {
                     return false;
                 }
             }
             self.steps.push(steps);
         }
+        let is_whole = !player.is_spent();
         self.included = player.included;
-        true
+        is_whole
     }
 
     /// The values of each variable that can be limited further, in the order that they were met.

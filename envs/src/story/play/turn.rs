@@ -11,8 +11,10 @@ use std::collections::BTreeSet;
 /// Of chance and input, in one turn.
 pub const MOST_OUTCOMES: usize = 1 << 13;
 /// Of hooks and included passages within each other.
-const MOST_DEPTH: usize = 128;
+pub const MOST_DEPTH: usize = 128;
 const MOST_INCLUDES: usize = 10_000;
+/// In the units of [`Player::work`].
+const MOST_WORK: usize = 20_000_000;
 
 pub struct Player<'a> {
     pub script: &'a Script,
@@ -31,11 +33,15 @@ impl<'a> Player<'a> {
             script,
             work: 0,
             included: BTreeSet::new(),
-
             draws: Draws::default(),
             forms: Forms::default(),
             includes_left: 0,
         }
+    }
+
+    /// From then on, a turn leads to no page.
+    pub fn is_spent(&self) -> bool {
+        self.work > MOST_WORK
     }
 
     /// Each page that the story may begin with.
@@ -80,6 +86,9 @@ impl<'a> Player<'a> {
             self.includes_left = MOST_INCLUDES;
             let page = play(self);
             self.work += 10 + page.size();
+            if self.is_spent() {
+                return Vec::new();
+            }
             pages.push(page);
             if !self.draws.advance() {
                 return pages;
@@ -126,7 +135,7 @@ impl<'a> Player<'a> {
         let script = self.script;
         for node in nodes {
             // SugarCube plays on to the end of a passage before it jumps.
-            if script.dialect == Dialect::Harlowe && has_jumped(page) {
+            if self.is_spent() || script.dialect == Dialect::Harlowe && has_jumped(page) {
                 return;
             }
             self.work += 1;

@@ -29,12 +29,12 @@ pub fn read(file: &str, text: &str, source: &mut Source) -> Result<(), InputErro
                 if start == Some(attribute(&tag, "pid")) {
                     source.start = Some(name.clone());
                 }
-                source.passages.push(Written {
+                source.add(Written {
                     name,
                     tags: tags.split_whitespace().map(str::to_owned).collect(),
                     file: file.to_owned(),
                     ..Written::default()
-                });
+                })?;
                 element = tag.name.to_vec();
             }
             Token::StartTag(tag) if is_inside && element.is_empty() => element = tag.name.to_vec(),

@@ -4,7 +4,7 @@ mod html;
 mod twee;
 mod twison;
 
-use crate::text::{InputError, nearest, read_text_within, sha256};
+use crate::text::{InputError, ending, nearest, read_text_within, sha256};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
@@ -36,6 +36,16 @@ pub struct Written {
     pub file: String,
     /// Of its heading, in Twee.
     pub line: Option<usize>,
+}
+
+impl Source {
+    fn add(&mut self, passage: Written) -> Result<(), InputError> {
+        if self.passages.len() == MOST_PASSAGES {
+            return Err(passage.error(&format!("is over the limit of {MOST_PASSAGES} passages")));
+        }
+        self.passages.push(passage);
+        Ok(())
+    }
 }
 
 impl Written {
@@ -99,9 +109,6 @@ fn check(file: &str, source: &Source) -> Result<(), InputError> {
         let message = "no passages here; give Twee 3 (`:: Name`), Twine's HTML or Twison JSON";
         return Err(InputError::new(file, message));
     }
-    if let Some(passage) = source.passages.get(MOST_PASSAGES) {
-        return Err(passage.error(&format!("is over the limit of {MOST_PASSAGES} passages")));
-    }
     let mut names = HashSet::new();
     for passage in &source.passages {
         if !names.insert(passage.name.as_str()) {
@@ -152,10 +159,7 @@ fn files_in(folder: &Path, depth: usize) -> Vec<PathBuf> {
 }
 
 fn ends_in(path: &Path, endings: &[&str]) -> bool {
-    let own = path.extension().unwrap_or_default();
-    endings
-        .iter()
-        .any(|ending| own.eq_ignore_ascii_case(ending))
+    endings.contains(&ending(path).as_str())
 }
 
 fn is_twee(path: &Path) -> bool {

@@ -12,29 +12,27 @@ struct StoryData {
 }
 
 pub fn read(file: &str, text: &str, source: &mut Source) -> Result<(), InputError> {
-    let mut passages: Vec<Written> = Vec::new();
-    for (index, line) in text.lines().enumerate() {
-        if let Some(heading) = line.strip_prefix("::") {
-            let (name, tags) = name_and_tags(heading)
-                .map_err(|message| InputError::new(file, message).at(index + 1, 1))?;
-            passages.push(Written {
-                name,
-                tags,
-                text: String::new(),
-                file: file.to_owned(),
-                line: Some(index + 1),
-            });
-        } else if let Some(passage) = passages.last_mut() {
-            passage.text.extend([line, "\n"]);
-        }
-    }
-    for passage in passages {
+    let mut lines = (1..).zip(text.lines()).peekable();
+    while let Some((number, line)) = lines.next() {
+        let Some(heading) = line.strip_prefix("::") else {
+            continue;
+        };
+        let (name, tags) = name_and_tags(heading)
+            .map_err(|message| InputError::new(file, message).at(number, 1))?;
+        let body = std::iter::from_fn(|| lines.next_if(|(_, line)| !line.starts_with("::")));
+        let passage = Written {
+            name,
+            tags,
+            text: body.flat_map(|(_, line)| [line, "\n"]).collect(),
+            file: file.to_owned(),
+            line: Some(number),
+        };
         match passage.name.as_str() {
             "StoryTitle" => source.title = passage.text.trim().to_owned(),
             "StoryData" => story_data(&passage, source)?,
             _ if passage.has_tag("script") => source.has_script |= !passage.text.trim().is_empty(),
             _ if passage.has_tag("stylesheet") => {}
-            _ => source.passages.push(passage),
+            _ => source.add(passage)?,
         }
     }
     Ok(())

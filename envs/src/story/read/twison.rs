@@ -52,13 +52,13 @@ pub fn read(file: &str, text: &str, source: &mut Source) -> Result<(), InputErro
                 text += &format!("\n[[{label}->{link}]]");
             }
         }
-        source.passages.push(Written {
+        source.add(Written {
             name: passage.name,
             tags: passage.tags.unwrap_or_default(),
             text,
             file: file.to_owned(),
             line: None,
-        });
+        })?;
     }
     Ok(())
 }
