@@ -89,7 +89,7 @@ func _obey(message):
 				seed(int(message["seed"]))
 			_ask("reset")
 			_ask("zero_reward")
-			_send({"type": "reset", "obs": _ask("get_obs")})
+			_send({"type": "reset", "obs": _ask("get_obs"), "done": _ask("get_done")})
 		"action":
 			for index in _agents.size():
 				_agents[index].set_action(message["action"][index])

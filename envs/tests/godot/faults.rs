@@ -125,7 +125,9 @@ fn spaces_that_cannot_be_played() {
     let vast = json!({ "a": sense(json!([1e9])) });
     let many = json!({ "a": button(100), "b": button(100) });
     let unlike = json!([{ "a": button(2) }, { "a": button(3) }]);
+    let wordy = json!({ "a".repeat(9 << 20): button(2) });
     let cases = [
+        (acted, wordy, "limit of 16 MiB for a frame"),
         ("n_agents", json!(0), "`n_agents` is `0`"),
         ("n_agents", json!(1e12), "from 1 to 4096"),
         (seen, json!({}), "must name its parts"),

@@ -177,6 +177,29 @@ fn a_done_that_is_left_over_from_a_reset_ends_nothing() {
 }
 
 #[test]
+fn a_game_whose_reset_clears_done_may_end_in_one_step() {
+    let (remote, _) = connected(Game::default(), |stream| {
+        serve(stream, |message| {
+            let mut reply = plain_info(1, 1);
+            reply["type"] = message["type"]
+                .as_str()
+                .unwrap()
+                .replace("action", "step")
+                .into();
+            reply["done"] = json!([message["type"] == "action"]);
+            (reply["obs"], reply["reward"]) = (json!([{ "obs": [0] }]), json!([1]));
+            reply["info"] = json!([{ "is_success": true }]);
+            reply.to_string()
+        })
+    });
+    let mut table = Table::new(remote.unwrap());
+    table.reset(0).unwrap();
+    table.step(&[true], &[1.0]).unwrap();
+    let step = &table.steps[0];
+    assert_eq!((step.reward, &step.ending), (1.0, &Some(Ending::Success)));
+}
+
+#[test]
 fn each_rule_of_success_draws_its_line() {
     let rules = [
         (Success::Return(2.0), true),

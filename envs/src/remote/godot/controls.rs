@@ -1,6 +1,6 @@
 //! An agent's named actions, as one space.
 
-use super::json::{count, excerpt};
+use super::json::{count, excerpt, parts};
 use serde_json::Value;
 use seta_core::Space;
 
@@ -24,16 +24,7 @@ struct Control {
 
 impl Controls {
     pub fn new(described: &Value) -> Result<Self, String> {
-        let keys = described.as_object().filter(|keys| !keys.is_empty());
-        let keys = keys.ok_or_else(|| {
-            format!(
-                "an action space must name its parts, but it is {}",
-                excerpt(described)
-            )
-        })?;
-        let parts = keys.iter().map(|(name, space)| Control::new(name, space));
-        let mut parts: Vec<_> = parts.collect::<Result<_, _>>()?;
-        parts.sort_by(|a, b| a.name.cmp(&b.name));
+        let parts = parts("action", described, Control::new)?;
         let combinations = (parts.iter().map(|part| part.size)).fold(1, usize::saturating_mul);
         let dimensions = parts.iter().map(Control::dimensions).sum();
         let space = match parts.iter().all(|part| part.discrete) {
@@ -46,6 +37,11 @@ impl Controls {
             false => return Err(format!("the actions have over {MOST} dimensions")),
         };
         Ok(Self { parts, space })
+    }
+
+    /// Doing nothing, as the game takes it.
+    pub fn rest(&self) -> Value {
+        self.spell(&self.space.rest().into_numbers())
     }
 
     /// An action as the game takes it. All zeros give zeros.

@@ -10,6 +10,7 @@ use super::game::Outcome;
 use super::json::{count, excerpt, flag, number, of_agents};
 use super::link::Link;
 use super::senses::Senses;
+use crate::remote::wire::LONGEST;
 use serde_json::{Value, json};
 use seta_core::{Ending, Step};
 
@@ -27,7 +28,6 @@ pub struct Instance {
     rests: Vec<Value>,
     /// What `agents` see now, end to end.
     seen: Vec<f32>,
-    just_reset: bool,
 }
 
 #[derive(Clone, Default)]
@@ -36,6 +36,8 @@ pub struct Agent {
     /// Of its episode so far, end to end.
     actions: Vec<f32>,
     total: f64,
+    /// It has just been reset, by a game that may not have cleared its `done`.
+    may_be_stale: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -56,15 +58,13 @@ impl Instance {
             spaces(&link.receive("env_info")?, game.solo)
         };
         let (senses, controls) = ask().map_err(|why| link.explained(why))?;
-        let rest = |own: &Controls| own.spell(&own.space.rest().into_numbers());
         Ok(Self {
             link,
             senses,
             agents: vec![Agent::default(); if game.solo { 1 } else { controls.len() }],
-            rests: controls.iter().map(rest).collect(),
+            rests: controls.iter().map(Controls::rest).collect(),
             controls: controls[0].clone(),
             seen: Vec::new(),
-            just_reset: false,
         })
     }
 
@@ -76,8 +76,10 @@ impl Instance {
             self.link.send(&json!({ "type": "reset", "seed": seed }))?;
             let reply = self.link.receive("reset")?;
             self.look(&reply)?;
-            (self.agents.iter_mut()).for_each(|agent| agent.phase = Phase::Fresh);
-            self.just_reset = true;
+            for (index, agent) in self.agents.iter_mut().enumerate() {
+                agent.phase = Phase::Fresh;
+                agent.may_be_stale = flag(&reply["done"][index]) != Some(false);
+            }
         }
         seen.copy_from_slice(&self.seen[agent * seen.len()..][..seen.len()]);
         let agent = &mut self.agents[agent];
@@ -120,14 +122,14 @@ impl Instance {
         let rewards = of_agents(&reply, "reward", self.rests.len())?;
         let dones = of_agents(&reply, "done", self.rests.len())?;
         let (size, acted) = (self.senses.size(), self.controls.space.dimensions());
-        let (just_reset, alone) = (std::mem::take(&mut self.just_reset), self.agents.len() == 1);
+        let alone = self.agents.len() == 1;
         for (index, agent) in self.agents.iter_mut().enumerate() {
             let unusable = |key, value| format!("an agent's `{key}` is {}", excerpt(value));
             let (reward, done) = (&rewards[index], &dones[index]);
             let reward = number(reward).ok_or_else(|| unusable("reward", reward))?;
             let done = flag(done).ok_or_else(|| unusable("done", done))?;
             // The plug-in's `reset` clears neither, so these are of the episode that it broke off.
-            let (reward, done) = match done && just_reset {
+            let (reward, done) = match std::mem::take(&mut agent.may_be_stale) && done {
                 true => (0.0, false),
                 false => (reward, done),
             };
@@ -195,9 +197,17 @@ fn spaces(info: &Value, solo: bool) -> Result<(Senses, Vec<Controls>), String> {
     };
     let (seen, acted) = (each("observation_space")?, each("action_space")?);
     let senses = Senses::new(seen[0])?;
+    let first = Controls::new(acted[0])?;
+    if agents * first.rest().to_string().len() > LONGEST {
+        return Err(format!(
+            "the actions of {agents} agents are over the limit of {} MiB for a frame",
+            LONGEST >> 20
+        ));
+    }
     let controls: Vec<_> = (acted.into_iter().map(Controls::new)).collect::<Result<_, _>>()?;
     for agent in (1..agents).filter(|_| !solo) {
-        if Senses::new(seen[agent])? != senses || controls[agent] != controls[0] {
+        let is_shared = std::ptr::eq(seen[agent], seen[0]);
+        if !is_shared && Senses::new(seen[agent])? != senses || controls[agent] != first {
             return Err(format!(
                 "agents 0 and {agent} have different spaces, so one player cannot play both; \
                  `solo = true` plays only the first"

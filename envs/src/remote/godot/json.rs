@@ -35,6 +35,26 @@ pub fn of_agents<'a>(message: &'a Value, key: &str, agents: usize) -> Result<&'a
     }
 }
 
+/// The parts of a space, in the order of their names, since games differ in the order of keys.
+pub fn parts<T>(
+    kind: &str,
+    space: &Value,
+    read: fn(&str, &Value) -> Result<T, String>,
+) -> Result<Vec<T>, String> {
+    let mut parts: Vec<_> = space.as_object().into_iter().flatten().collect();
+    if parts.is_empty() {
+        return Err(format!(
+            "an {kind} space must name its parts, but it is {}",
+            excerpt(space)
+        ));
+    }
+    parts.sort_by_key(|(name, _)| *name);
+    parts
+        .into_iter()
+        .map(|(name, part)| read(name, part))
+        .collect()
+}
+
 /// A number that fits an `f32`.
 pub fn number(value: &Value) -> Option<f64> {
     let number = value.as_f64().or_else(|| value.as_bool().map(f64::from));

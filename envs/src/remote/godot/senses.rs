@@ -1,12 +1,12 @@
 //! An agent's named observations, as one row of numbers.
 
-use super::json::{count, excerpt, number};
+use super::json::{count, excerpt, number, parts};
 use serde_json::Value;
 use seta_core::Space;
 
 const MOST_NUMBERS: usize = 1 << 14;
 
-/// In the order of their names, since games differ in the order of keys.
+/// In the order of their names.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Senses(Vec<Sense>);
 
@@ -20,16 +20,7 @@ struct Sense {
 
 impl Senses {
     pub fn new(described: &Value) -> Result<Self, String> {
-        let keys = described.as_object().filter(|keys| !keys.is_empty());
-        let keys = keys.ok_or_else(|| {
-            format!(
-                "an observation space must name its parts, but it is {}",
-                excerpt(described)
-            )
-        })?;
-        let senses = keys.iter().map(|(name, space)| Sense::new(name, space));
-        let mut senses = Self(senses.collect::<Result<_, _>>()?);
-        senses.0.sort_by(|a, b| a.name.cmp(&b.name));
+        let senses = Self(parts("observation", described, Sense::new)?);
         match senses.size() {
             ..=MOST_NUMBERS => Ok(senses),
             size => Err(format!(

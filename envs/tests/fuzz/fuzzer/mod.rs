@@ -1,6 +1,7 @@
 //! A seeded mutation fuzzer for Seta's parsers. The tests run a few cases of each target, and
 //! `benches/fuzz.rs` as many as there is time for.
 
+mod games;
 mod mutate;
 mod targets;
 mod uses;

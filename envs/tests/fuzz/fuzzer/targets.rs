@@ -1,6 +1,6 @@
 //! One target for each parser.
 
-use super::{Target, uses};
+use super::{Target, games, uses};
 
 const fn target(
     name: &'static str,
@@ -44,7 +44,7 @@ pub const TARGETS: &[Target] = &[
     target("story-export", &["story.html", "twison.json"], uses::story),
     target(
         "trace",
-        &["trace.csv", "trace.tsv", "trace.jsonl"],
+        &["trace.csv", "trace.tsv", "units.csv", "trace.jsonl"],
         uses::trace,
     ),
     target("statechart", &["chart.toml"], uses::model),
@@ -53,4 +53,6 @@ pub const TARGETS: &[Target] = &[
     target("generator", &["generators.txt"], uses::generators),
     target("goal", &["goals.txt", "formulas.txt"], uses::goals),
     target("bound", &["bounds.txt"], uses::bounds),
+    target("unity-bridge", &["unity.bin"], games::unity),
+    target("godot-bridge", &["godot.jsonl"], games::godot),
 ];

@@ -142,7 +142,13 @@ namespace Seta
             if (message.TryGetValue("seed", out var seed) && seed is double)
                 Reseed?.Invoke((int)((double)seed % int.MaxValue));
             seats.ForEach(seat => seat.Restart());
-            Send(new Json { ["type"] = "reset", ["obs"] = seats.Select(seat => seat.Observe()) });
+            Send(new Json
+            {
+                ["type"] = "reset",
+                ["obs"] = seats.Select(seat => seat.Observe()),
+                // A seat forgets its last ending before it acts, so the first step's `done` counts.
+                ["done"] = seats.Select(seat => false),
+            });
         }
 
         void Act(List<object> actions)
