@@ -71,7 +71,8 @@ impl Dungeon {
         let walls = text.matches('x').count();
         let ends = [text.contains('p'), text.contains('0')];
         let has_ends = ends == [true; 2] || ends.contains(&true) && text.contains("x;x");
-        has_ends && known * 10 >= all * 9 && walls >= 8 && walls * walls >= all
+        let is_open_floor = known == all && text.matches('.').count() * 2 > all;
+        has_ends && (is_open_floor || known * 10 >= all * 9 && walls >= 8 && walls * walls >= all)
     }
 
     /// `file` names the text in errors.

@@ -4,7 +4,7 @@ use super::editors::{Document, Guess, MAX_BYTES, Namer, Part};
 use super::project::split;
 use super::{Legend, Level, Marks, Physics, PhysicsFile, Project, Stage};
 use crate::sha256;
-use crate::text::read_text_within;
+use crate::text::{ending, read_text_within};
 use crate::{InputError, read_text};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -123,11 +123,7 @@ impl Reader {
     }
 
     pub fn kind_of(&self, path: &Path) -> FileKind {
-        let ending = path
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
+        let ending = ending(path);
         let text = || read_text_within(path, MAX_BYTES).map(|(_, text)| text);
         let is_prose = |text: String| {
             let legend = self.setup(path).and_then(|setup| setup.text.clone());
@@ -170,11 +166,7 @@ impl Reader {
     fn fill(&self, given: &Path, opened: &mut Opened) -> Result<(), InputError> {
         let (path, wanted) = split(given);
         let (file, setup) = (path.display().to_string(), self.setup(given)?);
-        let ending = path
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
+        let ending = ending(&path);
         let is_editors = ending == "json" || Document::ENDINGS.contains(&ending.as_str());
         let (bytes, text) = if is_editors {
             read_text_within(&path, MAX_BYTES)?
@@ -351,8 +343,7 @@ fn staged(
 fn legends_in(folder: &Path, physics: &Physics) -> Vec<(PathBuf, Legend)> {
     const LARGEST: u64 = 64 << 10;
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
-    let is_json =
-        |path: &PathBuf| path.extension().is_some_and(|ending| ending == "json") && path.is_file();
+    let is_json = |path: &PathBuf| ending(path) == "json" && path.is_file();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(is_json).collect();
     paths.sort();
     let legend = |path: PathBuf| {

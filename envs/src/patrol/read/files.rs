@@ -3,7 +3,7 @@
 use super::Result;
 use super::value::Value;
 use crate::InputError;
-use crate::text::{read_bytes, read_text};
+use crate::text::{ending, read_bytes, read_text};
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
 
@@ -61,8 +61,7 @@ impl<'a> Files<'a> {
 
 impl Link<'_> {
     pub fn extension(&self) -> String {
-        let extension = self.path.extension().unwrap_or_default();
-        extension.to_string_lossy().to_lowercase()
+        ending(&self.path)
     }
 
     /// A fault of the file as a whole, shown where the site file names it.

@@ -6,6 +6,7 @@ use super::shape::{Bounds, Shape};
 use super::value::tidied;
 use crate::patrol::Point;
 use crate::patrol::walk::length;
+use crate::{InputError, from_json};
 use geojson::{GeoJson, Geometry, GeometryValue, JsonObject, JsonValue, Position};
 
 /// No site is this many degrees across, and none this few metres.
@@ -30,11 +31,9 @@ pub struct Feature {
 
 impl Collection {
     pub fn parse(link: &Link, text: &str) -> Result<Self> {
-        let document: GeoJson = serde_json::from_str(text).map_err(|error| {
-            let whole = error.to_string();
-            let cause = whole.rsplit_once(" at line ").map_or(&*whole, |cut| cut.0);
-            let fault = link.fault(format!("not valid GeoJSON: {cause:.200}"));
-            fault.at(error.line().max(1), error.column().max(1))
+        let document: GeoJson = from_json("", text).map_err(|error| InputError {
+            place: error.place,
+            ..link.fault(format!("not valid GeoJSON: {:.200}", error.message))
         })?;
         let (members, features) = match document {
             GeoJson::FeatureCollection(all) => (all.foreign_members, all.features),

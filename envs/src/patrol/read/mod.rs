@@ -20,6 +20,7 @@ mod shape;
 mod value;
 
 use super::{Patrol, Place, Response, Site};
+use crate::text::ending;
 use crate::{InputError, read_text};
 use devices::{Devices, MAX_SENSED};
 use files::Files;
@@ -94,14 +95,14 @@ impl SiteFile {
 
     /// Whether a file is one that a site file could name as its `map`, by its ending.
     pub fn is_map(path: &Path) -> bool {
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        MAP_ENDINGS.iter().any(|known| ending == *known)
+        MAP_ENDINGS.contains(&ending(path).as_str())
     }
 
     fn open(path: &Path, is_draft: bool) -> Result<Self> {
         let file = path.display().to_string();
         if Self::is_map(path) {
-            let message = "this is a map; give it to `seta init`, to write a site file that names it";
+            let message =
+                "this is a map; give it to `seta init`, to write a site file that names it";
             return Err(InputError::new(&file, message));
         }
         let (_, text) = read_text(path)?;

@@ -14,6 +14,7 @@ pub use rooms::Rooms;
 pub use tiled::write_tmx;
 
 use crate::InputError;
+use crate::text::ending;
 use std::path::Path;
 
 /// Editors write far more than a level needs.
@@ -35,10 +36,7 @@ impl Document {
     }
 
     pub fn read(path: &Path, text: &str) -> Result<Self, InputError> {
-        let is_ldtk = path
-            .extension()
-            .is_some_and(|ending| ending.eq_ignore_ascii_case("ldtk"));
-        match is_ldtk || ldtk::is_project(text) {
+        match ending(path) == "ldtk" || ldtk::is_project(text) {
             true => ldtk::Project::read(path, text).map(Self::Ldtk),
             false => tiled::Map::read(path, text).map(|map| Self::Tiled(map.into())),
         }

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 /// What the objects of one room may cost, in cells painted and edges crossed.
 const BUDGET: usize = 200_000_000;
+/// Enemies, exits and whatever else a room keeps in lists rather than in its grid.
+const MOST_THINGS: usize = 100_000;
 const OUTSIDE: &str = "These lie outside the map, and were left out";
 const SPARE: &str = "These are no start or exit, since others are named so";
 const SLOW: &str = "These have a `speed` that cannot be pixels a second, so it was left out";
@@ -81,7 +83,24 @@ impl Painter {
         } else if what.meaning != Some(Meaning::Tile(Tile::Empty)) {
             self.object(what, Thing::still(Outline::rectangle(corner, size)))?;
         }
-        Ok(())
+        self.check_things()
+    }
+
+    fn check_things(&self) -> Result<(), String> {
+        let Draft {
+            sprites,
+            lifts,
+            starts,
+            exits,
+            ..
+        } = &self.draft;
+        let own = self.weak.len() + self.loose.len();
+        match own + sprites.len() + lifts.len() + starts.len() + exits.len() {
+            ..=MOST_THINGS => Ok(()),
+            _ => Err(format!(
+                "it is over the limit of {MOST_THINGS} enemies, pick-ups, starts and exits"
+            )),
+        }
     }
 
     fn doubt(&mut self, cell: Cell, what: &Understood) {
@@ -119,7 +138,9 @@ impl Painter {
         let [columns, rows] = [0, 1].map(|axis| outline.span(axis, size[axis]));
         self.spent += columns.len() * (rows.len() + 8 * outline.points.len());
         if self.spent > BUDGET {
-            return Err("its objects are too many and too large; merge or remove some".to_owned());
+            return Err(format!(
+                "its objects are over the limit of {BUDGET} tiles covered; merge or remove some"
+            ));
         }
         let [[left, top], [right, bottom]] = outline.bounds();
         let foot = [
@@ -156,7 +177,7 @@ impl Painter {
                 .for_each(|cell| self.put(cell, what)),
             _ => self.put(feet, what),
         }
-        Ok(())
+        self.check_things()
     }
 
     fn area(&mut self, tile: Tile, thing: &Thing, feet: Cell) {

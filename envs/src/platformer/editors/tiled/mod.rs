@@ -26,6 +26,9 @@ use std::path::Path;
 
 /// The tiles of all layers.
 const MOST_TILES: u64 = 32 << 20;
+const MOST_LAYERS: usize = 1000;
+/// Of objects, properties, corners and the like in a file. Each takes far more room than its text.
+const MOST_PARTS: usize = 500_000;
 /// An infinite map gets this many rows above its highest tile, unless its own height is a screen's.
 const SKY: f64 = 4.0;
 const SCREEN: u32 = 32;
@@ -50,6 +53,8 @@ impl<'a> Nested<'a> {
             .chain([layer.name.clone()]);
         let layers = own
             .filter(|name| !name.is_empty())
+            // Each layer has a copy of its groups' names.
+            .map(|name| format!("{name:.200}"))
             .chain(groups.iter().cloned());
         Self {
             layer,
@@ -71,7 +76,18 @@ pub(super) fn is_map(text: &str) -> bool {
 
 fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, InputError> {
     let file = path.display().to_string();
-    match text.trim_start().starts_with('<') {
+    let is_xml = text.trim_start().starts_with('<');
+    let count = |sign| text.matches(sign).count();
+    let parts = match is_xml {
+        // A layer may have an element for each of its tiles, and those are not kept.
+        true => count("<") - count("</") - count("<tile gid=") - count("<tile/>"),
+        false => count("{"),
+    };
+    if parts > MOST_PARTS {
+        let message = format!("over the limit of {MOST_PARTS} objects, properties and other parts");
+        return Err(InputError::new(&file, message));
+    }
+    match is_xml {
         true => serde_json::from_value(xml::to_json(&file, text)?)
             .map_err(|error| InputError::new(&file, error.to_string())),
         false => from_json(&file, text),
@@ -92,6 +108,9 @@ impl Map {
             let message =
                 "this is no map with layers and a size of tiles; a tileset or a legend is no level";
             return Err(fault(message.to_owned()));
+        }
+        if count_layers(&root.layers) > MOST_LAYERS {
+            return Err(fault(format!("over the limit of {MOST_LAYERS} layers")));
         }
         sets::load(&mut root.tilesets, path)?;
         let mut map = Self {
@@ -386,6 +405,13 @@ impl Map {
         };
         painter.object(&what, thing)
     }
+}
+
+fn count_layers(layers: &[Layer]) -> usize {
+    layers
+        .iter()
+        .map(|layer| 1 + count_layers(&layer.layers))
+        .sum()
 }
 
 /// All that an object is called.
