@@ -174,6 +174,17 @@ fn a_file_cut_short_is_an_error() {
 }
 
 #[test]
+fn a_changed_number_is_noticed() {
+    let mut bytes = bytes_of(&sample::study(1));
+    let place = bytes.windows(8).position(|own| own == 70_f64.to_le_bytes());
+    bytes[place.unwrap() + 6] ^= 1;
+    assert!(matches!(
+        read_bytes(&bytes),
+        Err(StoreError::Damaged { .. })
+    ));
+}
+
+#[test]
 fn a_missing_file_or_folder_is_named() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("nowhere/results.h5");

@@ -165,7 +165,7 @@ fn bad_files_are_refused_before_anything_runs() {
         ("[gird]", "did you mean `grid`?"),
         (
             "[grid]\nplayr = ['replay']",
-            "s.toml:6:1: a `rank` study has no setting `playr`; did you mean `player`?",
+            "s.toml:6:1: this `rank` study has no setting `playr`; did you mean `player`?",
         ),
         (
             "[grid]\nphysics.jump.coyote = [0]",

@@ -202,7 +202,7 @@ def test_routes_run_from_the_entry_to_the_target(yard):
 def test_a_preview_has_the_map_and_no_verdict(visit, patrol):
     run = patrol("--preview")
     files = sorted(path.name for path in run.folder.iterdir())
-    assert files == ["report.html", "results.json", "routes.geojson"]
+    assert files == ["readings.csv", "report.html", "results.json", "routes.geojson"]
     page = visit(run)
     choose(page, "one loop")
     for word in ["unknown", "Verdict", "Rank"]:

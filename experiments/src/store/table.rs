@@ -10,7 +10,7 @@ pub type Fault = Box<dyn std::error::Error>;
 
 /// Rows in a compressed chunk; a chunk of floats fits h5py's default cache.
 const CHUNK: usize = 1 << 16;
-/// A shorter column is smaller without a chunk index.
+/// A shorter column gains nothing from compression.
 const SHORTEST_COMPRESSED: usize = 128;
 /// Deflate can shrink nothing by more.
 const BEST_COMPRESSION: u64 = 1032;
@@ -39,11 +39,14 @@ pub fn named<T: Copy>(all: &[T], name: fn(T) -> &'static str, text: &str) -> Res
 
 fn write_column<T: H5Element>(group: &mut GroupBuilder, name: &str, values: &[T]) {
     let dataset = group.create_dataset(name).with_data(values);
-    if values.len() >= SHORTEST_COMPRESSED {
+    if !values.is_empty() {
+        // Only chunks can have a checksum.
         dataset
             .with_chunks(&[values.len().min(CHUNK) as u64])
-            .with_shuffle()
-            .with_deflate(DeflateLevel::One);
+            .with_fletcher32();
+    }
+    if values.len() >= SHORTEST_COMPRESSED {
+        dataset.with_shuffle().with_deflate(DeflateLevel::One);
     }
 }
 

@@ -85,7 +85,7 @@ impl Names {
         };
         let kind = self.0.name();
         Err(format!(
-            "a `{kind}` study has no setting `{name:.80}`; {remedy}"
+            "this `{kind}` study has no setting `{name:.80}`; {remedy}"
         ))
     }
 
