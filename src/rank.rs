@@ -14,7 +14,7 @@ use std::path::Path;
 #[derive(Args)]
 pub struct Rank {
     /// What to rank by: the difficulty; the deaths before a clear; the tolerance of an error; the
-    /// clear rate of a skill or, with --calibration, of people; or the steps that `--player ppo`
+    /// clear rate of a skill, or of all mixed or, with --calibration, of people; or the steps that `--player ppo`
     /// took in learning
     #[arg(long, value_name = "READING", default_value = "difficulty", value_parser = PossibleValuesParser::new(READINGS.map(|(word, _)| word)))]
     by: String,

@@ -1,12 +1,13 @@
 //! The figures of `docs/validity.md` that need long runs:
-//! `cargo bench --bench validity -- LEVELS [people] [seeds] [clumsiness]`
+//! `cargo bench --bench validity -- LEVELS [people] [ppo] [intervals] [seeds] [clumsiness]`
 
 #[path = "../common/mod.rs"]
 mod common;
+mod intervals;
 mod people;
 
 use common::Arguments;
-use people::difficulties;
+use people::{Ranked, difficulties};
 use rayon::prelude::*;
 use seta_agents::platformer::{Player, Solved, Verdict, solve};
 use seta_core::stats::kendall_tau;
@@ -19,8 +20,11 @@ use std::path::Path;
 fn main() {
     let arguments = Arguments::parse();
     let arena = arguments.levels.join("arena");
-    if arguments.wants("people") {
-        people::compare(&arena);
+    if arguments.wants("people") || arguments.wants("ppo") {
+        people::compare(&arena, arguments.wants("ppo"));
+    }
+    if arguments.wants("intervals") {
+        intervals::coverage(&arena);
     }
     if arguments.wants("seeds") {
         seeds(&arguments.levels.join("mario"));
@@ -32,9 +36,14 @@ fn main() {
 
 fn seeds(mario: &Path) {
     let runs: Vec<_> = (0..6)
-        .map(|seed| difficulties(mario, &format!("--seed {seed}")).0)
+        .map(|seed| difficulties(mario, &format!("--seed {seed}")))
         .collect();
-    let in_order = |run: &HashMap<_, _>| runs[0].keys().map(|name| run[name]).collect::<Vec<_>>();
+    let in_order = |run: &HashMap<_, Ranked>| {
+        runs[0]
+            .keys()
+            .map(|name| run[name].difficulty)
+            .collect::<Vec<_>>()
+    };
     let pairs = (0..runs.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
     let taus: Vec<_> = pairs
         .map(|(a, b)| kendall_tau(&in_order(&runs[a]), &in_order(&runs[b])))

@@ -8,7 +8,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-const PLAYERS: [&str; 4] = ["planner", "general", "replay", "ppo"];
+/// The second is the planner's mixed clear rate.
+const PLAYERS: [&str; 5] = ["planner", "mixed skills", "general", "replay", "ppo"];
+const PPO: usize = 4;
 /// The levels that `ppo` is trained on, drawn from the solved ones that people played.
 const SAMPLE: usize = 40;
 
@@ -26,9 +28,16 @@ struct Plays {
 
 type Score = dyn Fn(&Plays) -> f64;
 
-/// By folder and file name: the difficulties, where a level without a route is harder than any
-/// other, and the notes.
-pub fn difficulties(path: &Path, options: &str) -> (HashMap<String, f64>, HashMap<String, String>) {
+/// What a ranking says of a level. One without a route is harder than any other.
+pub struct Ranked {
+    pub difficulty: f64,
+    /// −ln of the mean clear rate of the skills.
+    mixed: f64,
+    notes: String,
+}
+
+/// By folder and file name.
+pub fn difficulties(path: &Path, options: &str) -> HashMap<String, Ranked> {
     // The curves have their own random streams, so leaving them out changes no difficulty.
     let ranked = rank(path, &format!("--curves off {options}"));
     println!("  ranked with {options}: {ranked}");
@@ -44,28 +53,29 @@ pub fn difficulties(path: &Path, options: &str) -> (HashMap<String, f64>, HashMa
         } else {
             f64::INFINITY
         };
-        let difficulty = level["difficulty"].as_f64().unwrap_or(none);
-        (
-            (name.clone(), difficulty),
-            (name, level["notes"].to_string()),
-        )
+        let ranked = Ranked {
+            difficulty: level["difficulty"].as_f64().unwrap_or(none),
+            mixed: -level["clear_rate"]["mixed"].as_f64().unwrap_or(0.0).ln(),
+            notes: level["notes"].to_string(),
+        };
+        (name, ranked)
     };
     ranked.document["levels"]
         .as_array()
         .unwrap()
         .iter()
         .map(entry)
-        .unzip()
+        .collect()
 }
 
-pub fn compare(arena: &Path) {
-    let ranked =
-        |path: &Path, player: usize| difficulties(path, &format!("--player {}", PLAYERS[player]));
-    let [(planner, _), (general, notes), (replay, _)] =
-        [0, 1, 2].map(|player| ranked(arena, player));
-    let is_own =
-        |name: &String| general[name].is_finite() && !notes[name].contains("planner played");
-    let solved = general.values().filter(|difficulty| difficulty.is_finite());
+pub fn compare(arena: &Path, with_ppo: bool) {
+    let ranked = |path: &Path, player: &str| difficulties(path, &format!("--player {player}"));
+    let [planner, general, replay] =
+        ["planner --by mixed", "general", "replay"].map(|own| ranked(arena, own));
+    let is_own = |name: &String| {
+        general[name].difficulty.is_finite() && !general[name].notes.contains("planner played")
+    };
+    let solved = general.values().filter(|own| own.difficulty.is_finite());
     let own = general.keys().filter(|name| is_own(name));
     println!(
         "the general player clears {} of {} solved levels",
@@ -87,11 +97,17 @@ pub fn compare(arena: &Path) {
             clears: count("completions"),
             deaths: count("deaths"),
             enemies: count("enemies") as f64,
-            difficulties: [planner[name], general[name], replay[name], f64::NAN],
+            difficulties: [
+                planner[name].difficulty,
+                planner[name].mixed,
+                general[name].difficulty,
+                replay[name].difficulty,
+                f64::NAN,
+            ],
             own: is_own(name),
         };
         cleared += usize::from(plays.clears > 0);
-        missed += usize::from(plays.clears > 0 && planner[name].is_infinite());
+        missed += usize::from(plays.clears > 0 && planner[name].difficulty.is_infinite());
         let fair = count("instant_death") + count("idle_death_java") == 0;
         if fair && plays.clears + plays.deaths > 0 {
             levels.push(plays);
@@ -99,11 +115,14 @@ pub fn compare(arena: &Path) {
     }
     println!("{missed} of the {cleared} levels that a person cleared are not solved");
     let is_solved = |level: &Plays| level.difficulties[0].is_finite();
-    tell("all", &levels, 3, |_| true);
-    tell("solved", &levels, 3, is_solved);
-    tell("cleared by the general player", &levels, 3, |level| {
+    tell("all", &levels, PPO, |_| true);
+    tell("solved", &levels, PPO, is_solved);
+    tell("cleared by the general player", &levels, PPO, |level| {
         level.own && is_solved(level)
     });
+    if !with_ppo {
+        return;
+    }
 
     let mut sample: Vec<_> = levels.iter_mut().filter(|level| is_solved(level)).collect();
     sample.sort_by_key(|level| Stream::new(0).purpose(&level.name).word());
@@ -114,15 +133,15 @@ pub fn compare(arena: &Path) {
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(arena.join("levels").join(&level.name), copy).unwrap();
     }
-    let (ppo, _) = ranked(folder.path(), 3);
+    let ppo = ranked(folder.path(), "ppo");
     sample
         .into_iter()
-        .for_each(|level| level.difficulties[3] = ppo[&level.name]);
+        .for_each(|level| level.difficulties[PPO] = ppo[&level.name].difficulty);
     tell(
         &format!("learned by ppo, of {SAMPLE}"),
         &levels,
-        4,
-        |level| !level.difficulties[3].is_nan(),
+        PLAYERS.len(),
+        |level| !level.difficulties[PPO].is_nan(),
     );
 }
 

@@ -40,7 +40,8 @@ pub fn site(area: usize, luck: Stream) {
             let luck = luck.purpose(axis);
             (below(luck, count) + below(luck.number(stop), 4)).min(count)
         };
-        let stops = [0, 1, 2].map(|stop| place(1 + near("x", columns - 2, stop), near("y", rows, stop)));
+        let stops =
+            [0, 1, 2].map(|stop| place(1 + near("x", columns - 2, stop), near("y", rows, stop)));
         let route = stops.join(", ");
         writeln!(site, "[[patrol.guard]]\nroute = [{route}]\nrange = 8").unwrap();
     }

@@ -9,7 +9,7 @@ use seta_indicators::experience::Experience;
 use std::sync::Arc;
 
 /// The word that ranks by each, and its name.
-pub const READINGS: [(&str, &str); 10] = [
+pub const READINGS: [(&str, &str); 11] = [
     ("difficulty", "difficulty"),
     ("deaths", "deaths"),
     ("timing", "tolerance.timing"),
@@ -18,6 +18,7 @@ pub const READINGS: [(&str, &str); 10] = [
     ("novice", "clear_rate.novice"),
     ("regular", "clear_rate.regular"),
     ("expert", "clear_rate.expert"),
+    ("mixed", "clear_rate.mixed"),
     ("people", Calibration::READING),
     ("learning", "steps_to_learn"),
 ];
@@ -56,7 +57,9 @@ impl Settings {
                 return Err(RunError(format!("{name} needs a calibration")));
             }
             "deaths" => self.metric.deaths = true,
-            "clear_rate.novice" | "clear_rate.expert" => self.metric.all_skills = true,
+            "clear_rate.novice" | "clear_rate.expert" | "clear_rate.mixed" => {
+                self.metric.all_skills = true
+            }
             _ if name.starts_with("tolerance") => self.metric.curves = Curves::Fine,
             _ => {}
         }

@@ -38,7 +38,8 @@ pub struct Difficulty {
     /// and, if this is set, when a budget of simulated steps is spent.
     pub thrifty: bool,
     pub curves: Curves,
-    /// The novice and the expert are sampled to the same precision as the regular player.
+    /// The novice and the expert are sampled to the same precision as the regular player, and the
+    /// clear rate of their mix is given.
     pub all_skills: bool,
     /// Expected deaths are given even where no checkpoint makes them say more than the difficulty.
     pub deaths: bool,
@@ -173,6 +174,12 @@ impl Sampling {
                 rate,
             ));
         }
+        if self.settings.all_skills {
+            let meaning = "The chance that it is cleared in one life, if each skill is as likely.";
+            let rate = mean_of(&self.skills.each_ref().map(Survival::rate));
+            let rate = scalar(rate, Scalar::SHARE, Harder::Lower);
+            readings.push(reading("clear_rate.mixed", "mixed", meaning, rate));
+        }
         for ladder in &self.ladders {
             let Axis {
                 name,
@@ -203,6 +210,21 @@ impl Sampling {
             readings.push(reading(&format!("curves.{name}"), name, &meaning, curve));
         }
         readings
+    }
+}
+
+/// Of independent estimates.
+fn mean_of(estimates: &[Estimate]) -> Estimate {
+    let count = estimates.len() as f64;
+    let mean = estimates.iter().map(Estimate::least).sum::<f64>() / count;
+    let reach = |end: fn(&Estimate) -> f64| {
+        let squares = estimates.iter().map(|own| (end(own) - own.least()).powi(2));
+        squares.sum::<f64>().sqrt() / count
+    };
+    Estimate {
+        value: Some(mean),
+        low: mean - reach(|own| own.low),
+        high: mean + reach(|own| own.high),
     }
 }
 

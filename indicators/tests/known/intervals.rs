@@ -75,6 +75,21 @@ fn of_the_deaths_and_of_a_change() {
 }
 
 #[test]
+fn of_the_mix_of_skills() {
+    let course = Course::plain(&[0.4; 3]);
+    let harm = |skill: Skill| (skill.errors().timing / Skill::Regular.errors().timing).powi(2);
+    let rates = Skill::ALL.map(|skill| (-1.2 * harm(skill)).exp());
+    let mut metric = sampling(512, Curves::Off);
+    metric.all_skills = true;
+    check(
+        "mixed clear rate",
+        rates.iter().sum::<f64>() / 3.0,
+        EXACT,
+        |seed| estimate(&course.read(metric, seed), "clear_rate.mixed"),
+    );
+}
+
+#[test]
 fn of_the_tolerances() {
     let timing = Skill::Regular.errors().timing;
     for total in [0.1, 1.0, 9.0] {
