@@ -301,7 +301,12 @@ fn a_preview_draws_the_site_and_plays_nothing() {
     assert_eq!(desk.document("site.toml --preview")["steps"], 0);
     assert_eq!(
         names_in(&desk.path("results/preview-001")),
-        ["report.html", "results.json", "routes.geojson"]
+        [
+            "readings.csv",
+            "report.html",
+            "results.json",
+            "routes.geojson"
+        ]
     );
 }
 
