@@ -13,11 +13,19 @@ import warnings
 from collections.abc import Iterable
 from typing import Any, Literal
 
+from . import _native
 from ._arguments import AnyPath, Device
 from ._result import Result, load_study
 from .errors import Error, InputError
 
 GOAL_FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+# It imports the native module alone, since Gymnasium takes longer to import than a small job runs.
+CHILD = """
+import sys
+sys.path.insert(0, sys.argv[1])
+import _native
+sys.exit(_native.main(["seta", *sys.argv[2:]], sys.executable))
+"""
 
 
 def rank(
@@ -129,16 +137,14 @@ def _spelled(flags: dict[str, Any]) -> Iterable[str]:
 
 
 def _call(arguments: list[str]) -> tuple[int, str, str]:
-    # The child must find this very package, however it was found here.
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+    folder = os.path.dirname(_native.__file__)
     with subprocess.Popen(
-        [sys.executable, "-P", "-m", "seta", *arguments],
+        [sys.executable, "-I", "-S", "-c", CHILD, folder, *arguments],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
-        env=environment,
     ) as child:
         try:
             printed, told = child.communicate()
