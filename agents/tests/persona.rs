@@ -41,6 +41,20 @@ fn clusters_are_the_heaps_with_their_middles() {
     assert!(found.converged);
 }
 
+/// At the report's damping, scikit-learn does not settle on these either.
+#[test]
+fn heaps_of_nearly_equal_plays_settle() {
+    for (plays, heaps) in [(100, 5), (150, 7)] {
+        let places = Vec::from_iter((0..plays).map(|play: u32| play % heaps * 10 + play % 2));
+        let row = |a: &u32| Vec::from_iter(places.iter().map(|&b| a.abs_diff(b)));
+        let found = cluster(&Vec::from_iter(places.iter().map(row)));
+        assert_eq!(
+            (found.converged, found.clusters.len()),
+            (true, heaps as usize)
+        );
+    }
+}
+
 #[test]
 fn identical_plays_are_one_cluster() {
     for count in [1, 2, 7] {

@@ -3,7 +3,8 @@
 
 use seta_core::Stream;
 
-const DAMPING: f64 = 0.6;
+/// The report's, and then calmer ones for as long as the messages keep swinging.
+const DAMPINGS: [f64; 3] = [0.6, 0.8, 0.9];
 const MAX_ITERATIONS: usize = 500;
 /// It has converged when the exemplars have been the same for so many iterations.
 const STEADY: usize = 30;
@@ -26,10 +27,12 @@ pub struct Clustering {
 
 /// Groups things by the square table of their distances. It finds the number of groups itself.
 pub fn cluster(distances: &[Vec<u32>]) -> Clustering {
-    let (mut exemplars, converged) = match distances.len() {
-        0 | 1 => (Vec::new(), true),
-        count => propagate(&similarities(distances), count),
-    };
+    let (mut exemplars, mut converged) = (Vec::new(), distances.len() < 2);
+    for damping in DAMPINGS {
+        if !converged {
+            (exemplars, converged) = propagate(&similarities(distances), distances.len(), damping);
+        }
+    }
     if exemplars.is_empty() && !distances.is_empty() {
         exemplars.push(0);
     }
@@ -80,8 +83,8 @@ fn similarities(distances: &[Vec<u32>]) -> Vec<f64> {
 }
 
 /// The exemplars, and whether they settled.
-fn propagate(similar: &[f64], count: usize) -> (Vec<usize>, bool) {
-    let damp = |old: &mut f64, new: f64| *old = DAMPING * *old + (1.0 - DAMPING) * new;
+fn propagate(similar: &[f64], count: usize, damping: f64) -> (Vec<usize>, bool) {
+    let damp = |old: &mut f64, new: f64| *old = damping * *old + (1.0 - damping) * new;
     let mut responsible = vec![0.0; similar.len()];
     let mut available = vec![0.0; similar.len()];
     let (mut exemplars, mut steady) = (Vec::new(), 0);

@@ -159,7 +159,11 @@ impl Improvement {
         } else {
             let gain =
                 after.rank < before.rank && (lower(Vulnerability::NAME) || lower(Openness::NAME));
-            let judged = if gain { "" } else { ", which is no gain" };
+            let judged = match order::estimate(after, Vulnerability::NAME).high {
+                f64::INFINITY => ", which so short a search cannot confirm",
+                _ if gain => "",
+                _ => ", which is no gain",
+            };
             format!(
                 "Against fresh intruders that takes {} and {}{judged}",
                 figure(Vulnerability::NAME),
