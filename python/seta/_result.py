@@ -20,6 +20,15 @@ if TYPE_CHECKING:
 Row: TypeAlias = dict[str, Any]
 
 # The key of the records in the JSON, and the label of the numbered folder.
+# What reading JSON of any other shape can raise.
+MISSHAPEN = (
+    AttributeError,
+    LookupError,
+    RecursionError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
 LABELS = {
     "levels": "rank",
     "patrols": "patrol",
@@ -148,7 +157,7 @@ def load_study(folder: AnyPath) -> Result:
     files = {file.name: file.read_bytes() for file in path.iterdir() if file.is_file()}
     try:
         result = Result(files, [])
-    except (ValueError, LookupError, TypeError, StopIteration) as error:
+    except MISSHAPEN as error:
         raise InputError(f"{path / 'results.json'} is not a result of Seta") from error
     if "results.h5" in files:
         header, rows = _native.table(path / "results.h5")

@@ -17,7 +17,8 @@ pub use swept::{read_sweep, write_sweep};
 
 use hdf5_pure::{AttrValue, File, FileBuilder, GroupBuilder};
 use seta_core::{Record, Study};
-use std::io::{self, Write};
+use seta_learning::ppo::replace_file;
+use std::io;
 use std::path::{Path, PathBuf};
 use table::{Attributes, Fault, text};
 
@@ -58,7 +59,7 @@ fn write_as(
         path: path.to_owned(),
         reason: fault.to_string(),
     })?;
-    write_whole(&bytes, path).map_err(StoreError::writing(path))?;
+    replace_file(path, &bytes).map_err(StoreError::writing(path))?;
     Ok(bytes.len())
 }
 
@@ -171,16 +172,4 @@ fn decode(file: &File, root: &Attributes) -> Result<Study, Fault> {
         ranked_by: root.text("ranked_by")?,
         records: read_records(file)?,
     })
-}
-
-fn write_whole(bytes: &[u8], path: &Path) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    // Opened here, since the file that tempfile opens is private to its owner.
-    let mut file = tempfile::Builder::new()
-        .prefix(".partial-")
-        .make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.as_file_mut().write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
-    Ok(())
 }

@@ -179,18 +179,22 @@ impl<V: VectorEnv> Trainer<V> {
 }
 
 /// Replaces a file at once or not at all.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    // Opened here, since the file that tempfile opens is private to its owner.
+    let mut partial = tempfile::Builder::new()
+        .prefix(".partial-")
+        .make_in(folder, |path| std::fs::File::create_new(path))?;
+    partial.as_file_mut().write_all(bytes)?;
+    partial.as_file().sync_all()?;
+    partial.persist(path)?;
+    Ok(())
+}
+
+/// The same, with an error that names the file.
 pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), RunError> {
-    let write = || -> io::Result<()> {
-        let folder = path.parent().unwrap_or(path);
-        // Made in this way, it gets the permissions of any other new file.
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let mut partial = tempfile::Builder::new().make_in(folder, create)?;
-        partial.write_all(bytes)?;
-        partial.as_file().sync_all()?;
-        partial.persist(path)?;
-        Ok(())
-    };
-    write().map_err(|why| RunError(format!("cannot write {}: {why}", path.display())))
+    replace_file(path, bytes)
+        .map_err(|why| RunError(format!("cannot write {}: {why}", path.display())))
 }
 
 fn same<T: PartialEq + std::fmt::Debug>(what: &str, saved: &T, given: &T) -> Result<(), RunError> {

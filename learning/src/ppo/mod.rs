@@ -24,7 +24,7 @@ mod tutor;
 mod warm;
 mod worlds;
 
-pub use checkpoint::{Checkpoint, write_whole};
+pub use checkpoint::{Checkpoint, replace_file, write_whole};
 pub use progress::Progress;
 pub use settings::Settings;
 pub(crate) use tutor::Tutor;
