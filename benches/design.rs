@@ -1,12 +1,10 @@
 //! The figures of the designer's commands in `docs/validity.md` and `docs/performance.md`:
-//! `cargo bench --bench design -- LEVELS [watch] [coyote] [generate] [calibrate] [scale]
-//! [mechanics]`
+//! `cargo bench --bench design -- LEVELS [watch] [coyote] [generate] [calibrate] [mechanics]`
 
 mod common;
 
 use common::{Arguments, rank};
 use serde_json::Value;
-use seta_envs::platformer::{Legend, Level, Stage, write_tmx};
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -21,7 +19,6 @@ fn main() {
         ("coyote", coyote),
         ("generate", generate),
         ("calibrate", calibrate),
-        ("scale", scale),
         ("mechanics", mechanics),
     ];
     for (_, section) in sections.iter().filter(|(name, _)| arguments.wants(name)) {
@@ -204,39 +201,6 @@ fn calibrate(levels: &Path) {
         println!(
             "calibrate, {name}: {}\n  {}; {seconds:.0} s",
             found["validation"], found["calibration"]
-        );
-    }
-}
-
-/// A Tiled map with a key, a door and a ladder, at a usual length and at ten times that.
-fn scale(levels: &Path) {
-    let text = fs::read_to_string(levels.join("mario/lvl-1.txt"))
-        .unwrap()
-        .replace(['M', 'F'], "-");
-    let folder = tempfile::tempdir().unwrap();
-    let legend = Legend::load(Path::new("full"), Path::new(""), &Default::default()).unwrap();
-    for times in [1, 10] {
-        let row = |(y, row): (usize, &str)| match y {
-            13 => format!("M-+-H{}&F", row.repeat(times)),
-            14.. => format!("XXXXX{}XX", row.repeat(times)),
-            _ => format!("----H{}&-", row.repeat(times)),
-        };
-        let text = text
-            .lines()
-            .enumerate()
-            .map(row)
-            .collect::<Vec<_>>()
-            .join("\n");
-        let stage = Stage::new(
-            Level::parse("long", &text, &legend).unwrap(),
-            Default::default(),
-        );
-        let path = folder.path().join("long.tmx");
-        fs::write(&path, write_tmx(&text, &legend, &stage, "tiles.png", 16).0).unwrap();
-        println!(
-            "{} columns: {}",
-            stage.rules.columns,
-            rank(&path, "--threads 2")
         );
     }
 }

@@ -7,7 +7,6 @@
 mod run;
 
 use serde_json::{Value, json};
-use seta_core::Stream;
 use seta_envs::remote::{Launched, Reply, Request, Unity};
 use std::fs;
 use std::net::{TcpListener, TcpStream};
@@ -29,12 +28,6 @@ fn main() {
                 folder,
             );
         }
-    }
-    for vertices in [800, 8000, 80_000] {
-        tour("random", &random(vertices, false), folder);
-    }
-    for vertices in [80, 800, 8000] {
-        tour("random, with guards", &random(vertices, true), folder);
     }
     unity(folder);
 }
@@ -79,36 +72,7 @@ fn ring(model: &Value, copies: usize) -> Value {
     json!({"startElementId": id(&model["startElementId"], 0), "vertices": vertices, "edges": edges})
 }
 
-/// A ring, with as many edges again across it. A tenth of those may set or need one of four flags.
-fn random(count: u64, has_guards: bool) -> Value {
-    let draw =
-        |purpose: &str, number: u64| Stream::new(count).purpose(purpose).number(number).seed();
-    let edge = |number: u64| {
-        let [from, to] = match number < count {
-            true => [number, number + 1],
-            false => [draw("from", number), draw("to", number)],
-        };
-        let [from, to] = [from, to].map(|vertex| format!("v{}", vertex % count));
-        let mut edge =
-            json!({"id": format!("e{number}"), "sourceVertexId": from, "targetVertexId": to});
-        let flag = format!("on[{}]", draw("flag", number) % 4);
-        match number % 20 {
-            _ if !has_guards || number < count => {}
-            0 => edge["guard"] = json!(format!("!{flag}")),
-            1 => edge["actions"] = json!([format!("{flag} = !{flag}")]),
-            _ => {}
-        }
-        edge
-    };
-    json!({
-        "startElementId": "v0",
-        "actions": ["on = [false, false, false, false]"],
-        "vertices": (0..count).map(|number| json!({"id": format!("v{number}")})).collect::<Value>(),
-        "edges": (0..2 * count).map(edge).collect::<Value>(),
-    })
-}
-
-/// Round trips to the quiz's real C#, and then whole steps, with their checks.
+/// Round trips to the quiz's real C#.
 fn unity(folder: &Path) {
     let (root, game) = (
         Path::new(env!("CARGO_MANIFEST_DIR")),
@@ -140,17 +104,9 @@ fn unity(folder: &Path) {
         }
         times.push(began.elapsed());
     }
-    drop(unity);
     times.sort();
     println!(
         "Unity bridge, {objects} objects: {:.1?} a round trip",
         times[ROUND_TRIPS / 2]
     );
-
-    let [short, long] = [1000, 1000 + ROUND_TRIPS].map(|steps| {
-        let options = format!("--connect {address} --generator random(length({steps}))");
-        run::run("model", root.join("examples/quiz/menu.toml"), &options).seconds
-    });
-    let step = (long - short) * 1e6 / ROUND_TRIPS as f64;
-    println!("A step of seta model on it, generated, played, checked and saved: {step:.0} µs");
 }

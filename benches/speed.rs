@@ -1,5 +1,5 @@
 //! The figures of `docs/performance.md`:
-//! `cargo bench --bench speed -- LEVELS [steps] [rank] [players] [scale] [arena] [gpu]`
+//! `cargo bench --bench speed -- LEVELS [steps] [rank] [players] [arena] [gpu]`
 
 mod common;
 
@@ -26,21 +26,9 @@ fn main() {
     if arguments.wants("rank") {
         println!("mario: {}", rank(&mario, "--threads 2"));
         println!("mario, one thread: {}", rank(&mario, "--threads 1"));
-        println!(
-            "mario, replay: {}",
-            rank(&mario, "--threads 2 --player replay")
-        );
-        println!("examples: {}", rank("examples/levels", "--threads 2"));
-        println!(
-            "examples, fine curves: {}",
-            rank("examples/levels", "--threads 2 --curves fine")
-        );
     }
     if arguments.wants("players") {
         players(&mario);
-    }
-    if arguments.wants("scale") {
-        scale(&mario.join("lvl-1.txt"));
     }
     if arguments.wants("arena") {
         println!("arena: {}", rank(&arena, "--threads 2"));
@@ -156,16 +144,4 @@ fn players(folder: &Path) {
         fs::read_dir(&own).unwrap().count()
     );
     compare(own.path());
-}
-
-/// One level, and the same level several times over.
-fn scale(level: &Path) {
-    let text = fs::read_to_string(level).unwrap().replace(['M', 'F'], "-");
-    let folder = tempfile::tempdir().unwrap();
-    for times in [1, 10, 20] {
-        let rows: Vec<_> = text.lines().map(|row| row.repeat(times)).collect();
-        let path = folder.path().join("long.txt");
-        fs::write(&path, rows.join("\n")).unwrap();
-        println!("{} columns: {}", rows[0].len(), rank(&path, "--threads 2"));
-    }
 }

@@ -1,5 +1,5 @@
 //! The patrol figures of `docs/performance.md` and `docs/validity.md`:
-//! `cargo bench --bench patrols -- [steps] [gpu] [sites] [scale] [seeds] [exact] [guards] [effort]
+//! `cargo bench --bench patrols -- [steps] [gpu] [sites] [seeds] [exact] [guards] [effort]
 //! [randomised] [emitters]`
 
 #[path = "../../experiments/tests/patrol/random.rs"]
@@ -12,11 +12,10 @@ mod validity;
 
 const PLANT: &str = "examples/sites/power-plant.toml";
 
-const SECTIONS: [(&str, fn()); 10] = [
+const SECTIONS: [(&str, fn()); 9] = [
     ("steps", speed::steps),
     ("gpu", speed::gpu),
     ("sites", speed::sites),
-    ("scale", speed::scale),
     ("seeds", validity::seeds),
     ("exact", validity::exact),
     ("guards", validity::guards),

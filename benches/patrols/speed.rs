@@ -2,12 +2,10 @@
 
 use crate::PLANT;
 use crate::run::run;
-use serde_json::Value;
 use seta_agents::Device;
 use seta_agents::patrol::{Approaches, Atlas, Outcome, Runner, Script, Search, Sortie};
 use seta_core::{Action, Env, Stream};
 use seta_envs::patrol::{Intrusion, SiteFile, World};
-use std::fs;
 use std::hint::black_box;
 use std::path::Path;
 use std::sync::Arc;
@@ -129,51 +127,10 @@ pub fn gpu() {
 }
 
 pub fn sites() {
-    for (site, options) in [
-        (PLANT, ""),
-        (PLANT, "--intruders fixed"),
-        (PLANT, "--intruders fixed --improve"),
-        (PLANT, "--intruders fixed --improve=camera"),
-        ("examples/sites/museum.toml", ""),
-    ] {
+    for options in ["", "--intruders fixed"] {
         println!(
-            "{site} {options}: {}",
-            run("patrol", site, &format!("--threads 2 {options}"))
+            "power plant {options}: {}",
+            run("patrol", PLANT, &format!("--threads 2 {options}"))
         );
-    }
-}
-
-/// The plant stretched to ten times its area, with cells of the same size.
-pub fn scale() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut site: Value = toml::from_str(&fs::read_to_string(PLANT).unwrap()).unwrap();
-    let map_name = site["map"].as_str().unwrap().to_owned();
-    let map = fs::read(Path::new(PLANT).with_file_name(&map_name)).unwrap();
-    let mut map: Value = serde_json::from_slice(&map).unwrap();
-    stretch(&mut site);
-    stretch(&mut map);
-    let path = folder.path().join("site.toml");
-    fs::write(&path, toml::to_string(&site).unwrap()).unwrap();
-    fs::write(folder.path().join(map_name), map.to_string()).unwrap();
-    let result = run("patrol", &path, "--threads 2 --intruders fixed");
-    println!(
-        "ten times the area, cells of {} m: {result}",
-        result.document["settings"]["resolution"]
-    );
-}
-
-/// Every list of numbers is a point.
-fn stretch(value: &mut Value) {
-    match value {
-        Value::Object(fields) => fields.values_mut().for_each(stretch),
-        Value::Array(items) => {
-            for item in items {
-                match item.as_f64() {
-                    Some(number) => *item = (number * 10f64.sqrt()).into(),
-                    None => stretch(item),
-                }
-            }
-        }
-        _ => {}
     }
 }

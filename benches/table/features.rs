@@ -142,7 +142,7 @@ pub const FEATURES: &[Feature] = &[
         .python("analyse"),
     Feature::new("Analyse a dungeon", [9, 36], "rooms", inputs::castle)
         .command("analyse castle.txt"),
-    Feature::new("Cover a dungeon", [9, 36], "rooms", inputs::castle)
+    Feature::new("Cover a dungeon", [9, 90], "rooms", inputs::castle)
         .command("analyse castle.txt --behaviour coverage"),
     Feature::new("Personas", [3, 6], "plays", inputs::plays).command("personas castle.txt plays"),
     Feature::new("Cluster", [10, 60], "plays", inputs::strings)
