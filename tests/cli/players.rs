@@ -95,7 +95,7 @@ fn trained_weights_rank_levels_and_what_they_fail_is_not_learned() {
             "rank a.txt --player plnner",
             "general, planner, ppo, replay",
         ),
-        ("rank a.txt --by learning", "--player ppo"),
+        ("rank a.txt --by learning", "needs the player `ppo`"),
     ] {
         let run = desk.seta(arguments);
         assert!(
