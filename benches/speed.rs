@@ -57,9 +57,10 @@ fn steps(folder: &Path) {
             let (errors, stream) = (Skill::Expert.errors(), Stream::new(seed));
             let trace = crew.trace(Trial::new(errors, stream)).unwrap();
             let held = |row: usize| {
-                let bits = button::NAMES.iter().enumerate();
-                bits.map(|(bit, &name)| (trace.actions[name][row] as i32) << bit)
-                    .sum()
+                // A trace has only the buttons that its physics knows.
+                let pressed = |name| trace.actions.get(name).map_or(0, |own| own[row] as i32);
+                let bits = button::NAMES.into_iter().enumerate();
+                bits.map(|(bit, name)| pressed(name) << bit).sum()
             };
             let inputs: Vec<i32> = (1..trace.time.len()).map(held).collect();
             plays.push((solved.stage.clone(), inputs, trace.actors.row.len()));
