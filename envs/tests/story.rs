@@ -208,7 +208,12 @@ fn paths_are_counted_over_states() {
         (0.0, 2_f64.powi(50) + 1022.0)
     );
     assert!(!score.uncertain);
-    assert_eq!(found(&forks(70)).paths, Count::About(2_f64.powi(70)));
+    assert_eq!(found(&forks(70)).paths, Count::About(2_f64.powi(70), 0));
+    let vast = found(&forks(2000)).paths;
+    let mut thrice = vast;
+    (0..2).for_each(|_| thrice += vast);
+    assert_eq!(vast.to_string(), "1.148e602");
+    assert!((3.0 * vast.share_of(thrice) - 1.0).abs() < 1e-12);
 }
 
 #[test]

@@ -32,7 +32,8 @@ pub struct Findings {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Count {
     Exact(u64),
-    About(f64),
+    /// The float, times ten to this power.
+    About(f64, i32),
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -133,11 +134,28 @@ impl Flaw {
 impl Count {
     pub const ZERO: Self = Self::Exact(0);
 
+    /// The greatest float stands for any greater count, since JSON has no infinity.
     pub fn as_float(self) -> f64 {
+        self.in_units_of(0).min(f64::MAX)
+    }
+
+    pub fn share_of(self, whole: Self) -> f64 {
+        self.in_units_of(whole.power()) / whole.in_units_of(whole.power()).max(1.0)
+    }
+
+    fn power(self) -> i32 {
         match self {
-            Self::Exact(count) => count as f64,
-            Self::About(count) => count,
+            Self::Exact(_) => 0,
+            Self::About(_, power) => power,
         }
+    }
+
+    fn in_units_of(self, power: i32) -> f64 {
+        let count = match self {
+            Self::Exact(count) => count as f64,
+            Self::About(count, _) => count,
+        };
+        count * 10f64.powi(self.power() - power)
     }
 }
 
@@ -153,8 +171,13 @@ impl AddAssign for Count {
             (Self::Exact(a), Self::Exact(b)) if let Some(sum) = a.checked_add(b) => {
                 Self::Exact(sum)
             }
-            // JSON has no infinity.
-            (a, b) => Self::About((a.as_float() + b.as_float()).min(f64::MAX)),
+            (a, b) => {
+                let power = a.power().max(b.power());
+                match a.in_units_of(power) + b.in_units_of(power) {
+                    sum @ 1e200.. => Self::About(sum / 1e100, power + 100),
+                    sum => Self::About(sum, power),
+                }
+            }
         };
     }
 }
@@ -163,7 +186,7 @@ impl Serialize for Count {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
             Self::Exact(count) => serializer.serialize_u64(count),
-            Self::About(count) => serializer.serialize_f64(count),
+            Self::About(..) => serializer.serialize_f64(self.as_float()),
         }
     }
 }
@@ -172,7 +195,10 @@ impl std::fmt::Display for Count {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Exact(count) => write!(f, "{count}"),
-            Self::About(count) => write!(f, "{count:.3e}"),
+            Self::About(count, power) => {
+                let tens = count.log10().floor() as i32;
+                write!(f, "{:.3}e{}", count / 10f64.powi(tens), tens + power)
+            }
         }
     }
 }

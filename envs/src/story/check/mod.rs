@@ -29,12 +29,13 @@ pub fn check(
     )?;
     let verdicts = Verdicts::of(script, &outline, &graph);
     let doubts = doubts(script, &graph);
-    let is_beyond_floats = verdicts.paths == Count::About(f64::MAX);
-    if is_beyond_floats {
-        notes
-            .push("There are over 1e308 paths, so their counts and shares are cut off.".to_owned());
+    if verdicts.paths.as_float() == f64::MAX {
+        let paths = verdicts.paths;
+        notes.push(format!(
+            "There are {paths} paths, which JSON and readings cut off at 1.8e308."
+        ));
     }
-    let is_uncertain = !doubts.is_empty() || is_beyond_floats;
+    let is_uncertain = !doubts.is_empty();
     let ranges = Ranges::of(script, &outline.is_ending, bounds);
     for name in ranges.undecided() {
         notes.push(format!("It is uncertain whether {name} stays in bounds."));

@@ -193,7 +193,7 @@ impl<'a> Verdicts<'a> {
         let endings = all.filter(is_listed).map(|at| Ending {
             passage: self.script.name(at).to_owned(),
             paths: self.ended[at],
-            share: self.ended[at].as_float() / self.paths.as_float().max(1.0),
+            share: self.ended[at].share_of(self.paths),
             choices: self.nearest[at].map(|state| self.routes.to(state, self.script).0),
             uncertain: self.nearest[at].map_or(self.is_open, |state| !self.routes.is_sure(state)),
         });
