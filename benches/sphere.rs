@@ -1,4 +1,4 @@
-//! The figures of `docs/quality-diversity.md`:
+//! The figures of `docs/quality-diversity.md` and `docs/performance.md`:
 //! `cargo bench --bench sphere -- PYTHON [ITERATIONS [TRIALS]]`
 //!
 //! PYTHON has `ribs==0.13.0`. Both libraries are timed over ITERATIONS; quality is the mean of

@@ -1,4 +1,4 @@
-//! The clustering's speed in `docs/dungeon.md`: `cargo bench --bench personas -- PYTHON FOLDER`
+//! The clustering's speed in `docs/performance.md`: `cargo bench --bench personas -- PYTHON FOLDER`
 //!
 //! PYTHON has `rapidfuzz` and `scikit-learn`. FOLDER is Flower Hunter's `First_Study`, unpacked.
 

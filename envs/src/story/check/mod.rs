@@ -7,7 +7,7 @@ mod routes;
 mod verdicts;
 
 use super::Bound;
-use super::findings::{Count, Findings, Link, Unfollowed};
+use super::findings::{Findings, Link, Unfollowed};
 use super::play::Graph;
 use super::script::Script;
 use super::value::{Doubt, Var};
