@@ -2,8 +2,8 @@
 
 use crate::common::rank;
 use serde_json::Value;
-use seta_core::Stream;
 use seta_core::stats::{auc, kendall_tau};
+use seta_core::{Skill, Stream};
 use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
@@ -53,9 +53,10 @@ pub fn difficulties(path: &Path, options: &str) -> HashMap<String, Ranked> {
         } else {
             f64::INFINITY
         };
+        let rate = |skill: Skill| level["clear_rate"][skill.name()].as_f64().unwrap_or(0.0);
         let ranked = Ranked {
             difficulty: level["difficulty"].as_f64().unwrap_or(none),
-            mixed: -level["clear_rate"]["mixed"].as_f64().unwrap_or(0.0).ln(),
+            mixed: -(Skill::ALL.map(rate).iter().sum::<f64>() / 3.0).ln(),
             notes: level["notes"].to_string(),
         };
         (name, ranked)
@@ -70,8 +71,7 @@ pub fn difficulties(path: &Path, options: &str) -> HashMap<String, Ranked> {
 
 pub fn compare(arena: &Path, with_ppo: bool) {
     let ranked = |path: &Path, player: &str| difficulties(path, &format!("--player {player}"));
-    let [planner, general, replay] =
-        ["planner --by mixed", "general", "replay"].map(|own| ranked(arena, own));
+    let [planner, general, replay] = ["planner", "general", "replay"].map(|own| ranked(arena, own));
     let is_own = |name: &String| {
         general[name].difficulty.is_finite() && !general[name].notes.contains("planner played")
     };

@@ -1,5 +1,6 @@
 //! The physics against plays recorded from the Mario AI Framework.
 
+use seta_envs::platformer::sim::layout::button::RIGHT;
 use seta_envs::platformer::{Stage, parse_inputs};
 use std::fs;
 use std::path::Path;
@@ -49,4 +50,17 @@ fn follows_every_recording() {
         followed(&data, "astar", "mario"),
     ];
     assert_eq!(counts, [15, 15, 15]);
+}
+
+/// There a player wins by passing the pole's column, at any height.
+#[test]
+fn a_pole_is_a_finish_line_whatever_it_stands_on() {
+    for foot in ["%", "#", "-"] {
+        let air = "-\n".repeat(4);
+        let text = format!("--------F---\n--------{foot}---\n{air}-M\nXXXXXXXXXXXX");
+        let stage: Stage = text.parse().unwrap();
+        let frames = stage.frames(&[RIGHT; 60]);
+        assert_eq!(frames.last().unwrap().status, "clear", "{foot}");
+        assert!(stage.is_usual(), "{foot}");
+    }
 }

@@ -135,11 +135,12 @@ pub(super) fn exit(
         return Err((cell, "the exit is at the start; move one".to_owned()));
     }
     let [x, foot] = cells[cells.len() - 1];
+    // In that framework its column wins, whatever the pole stands on.
     let is_pole = draft.pole && grid.height <= SCREEN;
     // Whoever crosses such a column is about to drop onto the exit, or has touched it.
     let grounded = (foot + 1..grid.height).all(|y| grid.get([x, y]).is_solid());
     let open_above = (0..=foot).all(|y| matches!(grid.get([x, y]), Tile::Empty | Tile::Coin));
-    if x > start.0 && cells[0][0] == x && grounded && (open_above || is_pole) {
+    if x > start.0 && cells[0][0] == x && (is_pole || (grounded && open_above)) {
         clear_pole(grid, x, foot as i32);
         return Ok((Exit::Line(x, foot as i32), guessed));
     }
