@@ -1,6 +1,8 @@
 //! The figures of sweeps in `docs/performance.md`:
 //! `cargo bench --bench sweeps -- [scale] [cores] [gpu]`
 
+#[path = "common/cells.rs"]
+mod cells;
 #[path = "common/run.rs"]
 #[expect(dead_code, reason = "a sweep names its own folder")]
 mod run;
@@ -39,17 +41,8 @@ fn sweep(file: &Path, out: &Path, options: &str) -> Run {
 fn scale() {
     for cells in [10_000, 100_000] {
         let folder = tempfile::tempdir().unwrap();
-        let (file, out) = (folder.path().join("many.toml"), folder.path().join("out"));
-        fs::create_dir(folder.path().join("levels")).unwrap();
-        for number in 0..cells / 100 {
-            // They differ in their coins.
-            let coins = format!("{number:010b}").replace('0', "-").replace('1', "o");
-            let level = format!("{coins}\n-\n-\n-\n-M-F\nXXXX\n");
-            fs::write(folder.path().join(format!("levels/{number}.txt")), level).unwrap();
-        }
-        let text = "settings = { scenario = 'levels', curves = 'off', episodes = 32 }\n\
-                    grid = { errors.timing = { from = 5, to = 100, step = 5 }, seed = { from = 1, to = 5 } }";
-        fs::write(&file, text).unwrap();
+        let (file, out) = (folder.path().join("sweep.toml"), folder.path().join("out"));
+        cells::write_sweep(folder.path(), cells as usize);
         for (stage, options) in [
             ("plan", "--status"),
             ("run", "--no-merge"),

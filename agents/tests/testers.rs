@@ -29,7 +29,7 @@ fn trial(member: usize) -> Trial {
 
 fn dice(seed: u64) -> impl FnMut(usize) -> usize {
     let mut draws = 0..;
-    move |sides| Stream::new(seed).number(draws.next().unwrap()).word() as usize % sides
+    move |sides| Stream::new(seed).number(draws.next().unwrap()).below(sides)
 }
 
 /// Walls, doors, buttons and goals fall anywhere: in corridors, side by side, under the start.

@@ -117,7 +117,7 @@ impl Signs {
     }
 
     fn shown(&self) -> &[f32] {
-        &self.table[self.stream.number(self.time).word() as usize % Self::PLACES..][..self.seen]
+        &self.table[self.stream.number(self.time).below(Self::PLACES)..][..self.seen]
     }
 }
 

@@ -89,8 +89,7 @@ fn env_steps(world: &Arc<World>, observes: bool) -> f64 {
     for step in 0..STEPS {
         if step % 16 == 0 {
             let heading = |axis: usize| {
-                let veer =
-                    Stream::new(step).number(axis as u64).word() as f32 / u32::MAX as f32 - 0.5;
+                let veer = Stream::new(step).number(axis as u64).share() as f32 - 0.5;
                 (target[axis] as f32 - env.position()[axis]).signum() / 2.0 + 2.0 * veer
             };
             action = Action::Continuous(vec![heading(0), heading(1)]);

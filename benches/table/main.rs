@@ -1,5 +1,7 @@
 //! The table of `docs/performance.md`: `cargo bench --bench table -- [FILTER...]`
 
+#[path = "../common/cells.rs"]
+mod cells;
 mod features;
 mod inputs;
 mod library;

@@ -183,7 +183,7 @@ fn tell(title: &str, levels: &[Plays], players: usize, chosen: impl Fn(&Plays) -
 /// A figure, with the 95% interval that resampling the levels gives.
 fn resampled(levels: &[&Plays], figure: impl Fn(&[&Plays]) -> f64) -> String {
     let round = |round: u64| {
-        let pick = |n| levels[Stream::new(round).number(n).word() as usize % levels.len()];
+        let pick = |n| levels[Stream::new(round).number(n).below(levels.len())];
         figure(&(0..levels.len() as u64).map(pick).collect::<Vec<_>>())
     };
     let mut figures: Vec<_> = (0..1000).map(round).collect();

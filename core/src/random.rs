@@ -34,6 +34,16 @@ impl Stream {
     pub fn word(self) -> u32 {
         (self.0 >> 32) as u32
     }
+
+    /// A whole number under `count`, which is far less than 2³².
+    pub fn below(self, count: usize) -> usize {
+        self.word() as usize % count
+    }
+
+    /// An even draw from 0 to 1.
+    pub fn share(self) -> f64 {
+        f64::from(self.word()) / f64::from(u32::MAX)
+    }
 }
 
 /// 32 random bits for a key, a tick and a channel below 256.

@@ -78,7 +78,10 @@ impl Splitter {
         }
         self.tally.survivors.push(survivors.len() as u32);
 
-        let first = self.stream.number(stretch as u64).word() as usize % survivors.len().max(1);
+        let first = self
+            .stream
+            .number(stretch as u64)
+            .below(survivors.len().max(1));
         let vacant = sources.iter_mut().filter(|s| **s == Source::Reference);
         for (source, &parent) in vacant.zip(survivors.iter().cycle().skip(first)) {
             *source = Source::Episode(parent);

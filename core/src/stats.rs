@@ -100,3 +100,10 @@ pub fn auc(positives: &[f64], negatives: &[f64]) -> f64 {
 fn sign(a: f64, b: f64) -> f64 {
     f64::from(a.partial_cmp(&b).unwrap_or(Ordering::Equal) as i8)
 }
+
+/// The value that has this share of the others below it, if there is one. Nothing is interpolated.
+pub fn quantile(values: impl IntoIterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<_> = values.into_iter().collect();
+    let rank = (values.len() as f64 * share) as usize;
+    (rank < values.len()).then(|| *values.select_nth_unstable_by(rank, f64::total_cmp).1)
+}

@@ -61,9 +61,7 @@ fn table(chance: impl Fn([f64; 3]) -> f64) -> Vec<Played> {
     let level = |number: u64| {
         let hazard = 0.05 * 1.1f64.powi(number as i32);
         let rates = [3.0, 1.0, 0.25].map(|factor: f64| (-factor * hazard).exp());
-        let draws = (0..400).map(|attempt| {
-            f64::from(Stream::new(number).number(attempt).word()) / f64::from(u32::MAX)
-        });
+        let draws = (0..400).map(|attempt| Stream::new(number).number(attempt).share());
         let clears = draws.filter(|&draw| draw < chance(rates)).count() as f64;
         Played {
             rates,

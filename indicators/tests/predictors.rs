@@ -16,7 +16,7 @@ const GROWTH: Growth = Growth {
 
 /// From 0 to 1.
 fn uniform(seed: u64, number: u64) -> f32 {
-    Stream::new(seed).number(number).word() as f32 / u32::MAX as f32
+    Stream::new(seed).number(number).share() as f32
 }
 
 fn cases(count: u64, answer: impl Fn(u64, &[f32]) -> bool) -> Vec<Example> {

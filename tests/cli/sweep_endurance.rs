@@ -43,7 +43,7 @@ fn fifty_kills_lose_no_finished_cell() {
     let (span, mut done, mut gains) = (started.elapsed() / 10, 0, 0);
     for number in 0..50 {
         let mut child = start(&desk, "sweep s.toml --out out");
-        sleep(span.mul_f64(f64::from(Stream::new(number).word()) / f64::from(u32::MAX)));
+        sleep(span.mul_f64(Stream::new(number).share()));
         child.kill().and_then(|()| child.wait()).unwrap();
         let run = desk.seta("sweep s.toml --out out --status --json");
         let now = serde_json::from_str::<serde_json::Value>(&run.out).unwrap()["done"]

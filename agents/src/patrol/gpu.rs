@@ -57,7 +57,7 @@ impl Loaded {
             outcomes.extend(self.launch(world, &sorties[outcomes.len()..])?);
         }
         if let Some(first) = sorties.first() {
-            let sample = first.stream.word() as usize % sorties.len();
+            let sample = first.stream.below(sorties.len());
             let episodes = sorties[sample].episodes.min(8);
             let expected = Sortie {
                 episodes,

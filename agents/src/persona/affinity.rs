@@ -28,9 +28,13 @@ pub struct Clustering {
 /// Groups things by the square table of their distances. It finds the number of groups itself.
 pub fn cluster(distances: &[Vec<u32>]) -> Clustering {
     let (mut exemplars, mut converged) = (Vec::new(), distances.len() < 2);
-    for damping in DAMPINGS {
-        if !converged {
-            (exemplars, converged) = propagate(&similarities(distances), distances.len(), damping);
+    if !converged {
+        let similar = similarities(distances);
+        for damping in DAMPINGS {
+            (exemplars, converged) = propagate(&similar, distances.len(), damping);
+            if converged {
+                break;
+            }
         }
     }
     if exemplars.is_empty() && !distances.is_empty() {
@@ -76,7 +80,7 @@ fn similarities(distances: &[Vec<u32>]) -> Vec<f64> {
     let entries = distances.iter().flatten().enumerate();
     let similar = entries.map(|(index, &distance)| {
         let own = index.is_multiple_of(distances.len() + 1);
-        let noise = f64::from(Stream::new(index as u64).word()) / f64::from(u32::MAX);
+        let noise = Stream::new(index as u64).share();
         NOISE * noise - if own { median } else { distance.into() }
     });
     similar.collect()

@@ -50,9 +50,8 @@ impl Evolution {
 
 /// Each gene comes from one of two parents. With no parents, all are drawn at random.
 fn child(parents: &[(u32, Genes)], luck: Stream) -> Genes {
-    let below = |luck: Stream, purpose: &str, bound: usize| {
-        luck.purpose(purpose).word() as usize % bound.max(1)
-    };
+    let below =
+        |luck: Stream, purpose: &str, bound: usize| luck.purpose(purpose).below(bound.max(1));
     let couple = ["mother", "father"].map(|role| parents.get(below(luck, role, parents.len())));
     std::array::from_fn(|gene| {
         let luck = luck.number(gene as u64);

@@ -44,7 +44,7 @@ impl Mind {
 
     /// With its own start, from half a second to one and a half, and a heading up to 18° off.
     pub fn varied(mut self, stream: Stream) -> Self {
-        let luck = |purpose: &str| stream.purpose(purpose).word() as f32 / u32::MAX as f32 - 0.5;
+        let luck = |purpose: &str| stream.purpose(purpose).share() as f32 - 0.5;
         self.start = ((1.0 + luck("start")) * TICKS_A_SECOND as f32) as u32;
         self.wants.heading += luck("heading") / 10.0;
         self

@@ -39,7 +39,7 @@ pub fn fill(archive: &mut dyn Archive) {
 
 /// From -1 to 1.
 pub fn uniform(stream: Stream) -> f64 {
-    f64::from(stream.word()) / f64::from(u32::MAX) * 2.0 - 1.0
+    stream.share() * 2.0 - 1.0
 }
 
 /// One ask and tell, without a scheduler.

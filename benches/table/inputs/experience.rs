@@ -1,6 +1,6 @@
 //! Traces, dungeons, plays, examples and videos.
 
-use super::{below, run, uniform, write};
+use super::{run, write};
 use seta_core::Stream;
 use std::fmt::Write;
 
@@ -13,7 +13,7 @@ pub fn trace(rows: usize, luck: Stream) {
     for row in 0..rows {
         let [y, fear, joy] = ["y", "fear", "joy"].map(|of| luck.purpose(of).number(row as u64));
         let (x, attention) = (row / 1000 % 100, u8::from(row % 7 == 0));
-        let [y, fear, joy] = [below(y, 50), below(fear, 11), below(joy, 11)];
+        let [y, fear, joy] = [y.below(50), fear.below(11), joy.below(11)];
         writeln!(text, "{row},{x},{y},{fear},{joy},{attention}").unwrap();
     }
     // It ends without fear, so that the goal holds.
@@ -53,8 +53,8 @@ fn action(luck: Stream, play: usize, tick: u64, actions: usize) -> usize {
         .purpose("kind")
         .number(play as u64 % 6)
         .number(tick / 20);
-    let is_own = below(own.purpose("own"), 3) == 0;
-    below(if is_own { own } else { usual }, actions)
+    let is_own = own.purpose("own").below(3) == 0;
+    (if is_own { own } else { usual }).below(actions)
 }
 
 pub fn strings(plays: usize, luck: Stream) {
@@ -89,7 +89,7 @@ pub fn annotated(traces: usize, luck: Stream) {
         let mut text = "time,arousal".to_owned();
         (0..20).for_each(|signal| write!(text, ",signal{signal}").unwrap());
         for row in 0..480 {
-            let signal = |signal| uniform(luck.number(trace).number(row / 4).number(signal));
+            let signal = |signal| luck.number(trace).number(row / 4).number(signal).share();
             write!(text, "\n{},{:.2}", row as f64 / 8.0, signal(0) + signal(20)).unwrap();
             (0..20).for_each(|number| write!(text, ",{:.3}", signal(number)).unwrap());
         }
@@ -100,7 +100,7 @@ pub fn annotated(traces: usize, luck: Stream) {
 /// Rows of floats: an answer, and the features of which three tell something of it.
 pub fn examples(rows: usize, luck: Stream) {
     let row = |row: u64| {
-        let column = |column| uniform(luck.number(row).number(column as u64)) as f32;
+        let column = |column| luck.number(row).number(column as u64).share() as f32;
         let mut numbers: Vec<_> = (0..=FEATURES_A_ROW).map(column).collect();
         numbers[0] = f32::from(numbers[0] + numbers[1] > numbers[2] + 2.0 * numbers[3] - 0.5);
         numbers

@@ -1,6 +1,6 @@
 //! Levels, and what designers and researchers make of them.
 
-use super::{below, seta, uniform, write};
+use super::{seta, write};
 use seta_core::Stream;
 use seta_envs::platformer::Recipe;
 use std::fmt::Write;
@@ -15,7 +15,7 @@ fn text(columns: usize, luck: Stream) -> String {
         jump_height: 4,
         jump_gap: 7,
     };
-    let gene = |number| uniform(luck.number(number as u64));
+    let gene = |number| luck.number(number as u64).share();
     let mut genes: Vec<_> = (0..recipe.genes()).map(gene).collect();
     genes[0] = 0.4;
     recipe.text(&genes)
@@ -49,7 +49,7 @@ pub fn attempts(count: usize, luck: Stream) {
     levels(count, luck);
     let mut table = "level,attempts,clears\n".to_owned();
     for number in 0..count {
-        let clears = below(luck.number(number as u64), 100);
+        let clears = luck.number(number as u64).below(100);
         writeln!(table, "{number}.txt,100,{clears}").unwrap();
     }
     write("attempts.csv", table);
@@ -75,17 +75,8 @@ pub fn ranking(count: usize, luck: Stream) {
     fs::rename("results/rank-001", "ranking").unwrap();
 }
 
-/// Cells that take next to no play, so that their whole time bounds the overhead.
 pub fn sweep(cells: usize, _: Stream) {
-    for number in 0..cells / 100 {
-        // They differ in their coins.
-        let coins = format!("{number:010b}").replace('0', "-").replace('1', "o");
-        let level = format!("{coins}\n-\n-\n-\n-M-F\nXXXX\n");
-        write(format!("levels/{number}.txt"), level);
-    }
-    let sweep = "settings = { scenario = 'levels', curves = 'off', episodes = 32 }\n\
-                 grid = { errors.timing = { from = 5, to = 100, step = 5 }, seed = { from = 1, to = 5 } }";
-    write("sweep.toml", sweep);
+    crate::cells::write_sweep(".".as_ref(), cells);
 }
 
 /// It needs `godot3-server`.

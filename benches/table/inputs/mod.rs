@@ -34,12 +34,3 @@ fn run(program: &str, arguments: &str) -> Vec<u8> {
 fn seta(arguments: &str) -> Vec<u8> {
     run(env!("CARGO_BIN_EXE_seta"), arguments)
 }
-
-/// From 0 to 1.
-fn uniform(luck: Stream) -> f64 {
-    f64::from(luck.word()) / f64::from(u32::MAX)
-}
-
-fn below(luck: Stream, count: usize) -> usize {
-    luck.word() as usize % count
-}

@@ -1,6 +1,6 @@
 //! Stories, state machines, and a game to test.
 
-use super::{below, run, seta, write};
+use super::{run, seta, write};
 use serde_json::{Value, json};
 use seta_core::Stream;
 use std::fmt::Write;
@@ -10,8 +10,8 @@ pub fn story(passages: usize, luck: Stream) {
     let mut text = ":: StoryTitle\nTale\n\n:: Start\n[[P0]]\n".to_owned();
     for passage in 0..passages {
         let luck = luck.number(passage as u64);
-        let [next, further] = [1, 2 + below(luck, 9)].map(|on| (passage + on).min(passages));
-        let flag = below(luck.purpose("flag"), 4);
+        let [next, further] = [1, 2 + luck.below(9)].map(|on| (passage + on).min(passages));
+        let flag = luck.purpose("flag").below(4);
         let way = match passage % 10 {
             3 => format!("(set: $flag{flag} to 1)[[P{further}]]"),
             7 => format!("(if: $flag{flag} is 1)[ [[P{further}]] ]"),
@@ -35,7 +35,7 @@ pub fn guarded_model(edges: usize, luck: Stream) {
 fn ring(edges: usize, luck: Stream, has_guards: bool) {
     let vertices = edges / 2;
     let edge = |number: usize| {
-        let draw = |purpose, count| below(luck.purpose(purpose).number(number as u64), count);
+        let draw = |purpose, count| luck.purpose(purpose).number(number as u64).below(count);
         let [from, to] = match number < vertices {
             true => [number, (number + 1) % vertices],
             false => [draw("from", vertices), draw("to", vertices)],

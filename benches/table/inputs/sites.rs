@@ -1,6 +1,6 @@
 //! A guarded yard.
 
-use super::{below, write};
+use super::write;
 use seta_core::Stream;
 use std::fmt::Write;
 
@@ -17,7 +17,9 @@ pub fn site(area: usize, luck: Stream) {
     let mut map = format!("type octile\nheight {height}\nwidth {width}\nmap\n");
     for y in 0..height {
         let is_shed = |x: usize| {
-            let side = below(luck.number((y / BLOCK * columns + x / BLOCK) as u64), 7);
+            let side = luck
+                .number((y / BLOCK * columns + x / BLOCK) as u64)
+                .below(7);
             [x, y]
                 .iter()
                 .all(|at| (2..2 + side).contains(&(at % BLOCK)))
@@ -38,7 +40,7 @@ pub fn site(area: usize, luck: Stream) {
         let luck = luck.purpose("guard").number(guard as u64);
         let near = |axis: &str, count: usize, stop: u64| {
             let luck = luck.purpose(axis);
-            (below(luck, count) + below(luck.number(stop), 4)).min(count)
+            (luck.below(count) + luck.number(stop).below(4)).min(count)
         };
         let stops =
             [0, 1, 2].map(|stop| place(1 + near("x", columns - 2, stop), near("y", rows, stop)));

@@ -144,7 +144,7 @@ impl Env for Intrusion {
     fn reset(&mut self, seed: Option<u64>) {
         self.stream = seed.map_or(self.stream.purpose("next episode"), Stream::new);
         self.key = self.stream.word();
-        let pick = |purpose, count: usize| self.stream.purpose(purpose).word() as usize % count;
+        let pick = |purpose, count: usize| self.stream.purpose(purpose).below(count);
         self.enter(
             pick("entry", self.world.site.entries.len()),
             pick("start", self.window as usize) as i32,

@@ -34,7 +34,7 @@ impl Lineage {
     /// From 0 to 1.
     fn draw(&mut self) -> f64 {
         self.draws += 1;
-        f64::from(self.stream.number(self.draws).word()) / f64::from(u32::MAX)
+        self.stream.number(self.draws).share()
     }
 
     pub fn propose(&mut self, count: usize) -> Vec<f64> {

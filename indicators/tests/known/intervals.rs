@@ -32,11 +32,6 @@ fn check(
     assert!(expected.contains(&share), "{name}: {share} at {truth}");
 }
 
-/// From 0 to 1.
-fn uniform(stream: Stream) -> f64 {
-    f64::from(stream.word()) / f64::from(u32::MAX)
-}
-
 #[test]
 fn of_the_difficulty() {
     let unequal = Course {
@@ -129,7 +124,7 @@ impl Population for Gang {
 
     fn block(&self, trial: Trial) -> Result<Tally, RunError> {
         let luck = trial.stream.purpose("gang").number(trial.member as u64);
-        let fate = |episode| match uniform(luck.number(episode)) < self.0[trial.member] {
+        let fate = |episode| match luck.number(episode).share() < self.0[trial.member] {
             true => Fate::Survived,
             false => Fate::Failed {
                 cell: [0, 0],
@@ -175,14 +170,14 @@ fn of_the_best_of_many_intruders_and_of_their_mean() {
 #[test]
 fn of_a_secondary_task_of_people_who_differ() {
     let play = |person: Stream| {
-        let [missing, slowness] = ["missing", "slowness"].map(|of| uniform(person.purpose(of)));
+        let [missing, slowness] = ["missing", "slowness"].map(|of| person.purpose(of).share());
         let mut trace = Trace::default();
         for probe in 0..30 {
             let (start, luck) = (5.0 * probe as f32, person.number(probe));
             trace.push(start, [0.0; 2]);
             trace.note("probe");
-            if uniform(luck) > 0.4 * missing {
-                let time = (0.4 + 0.8 * slowness) * (0.5 + uniform(luck.purpose("time")));
+            if luck.share() > 0.4 * missing {
+                let time = (0.4 + 0.8 * slowness) * (0.5 + luck.purpose("time").share());
                 trace.push(start + time as f32, [0.0; 2]);
                 trace.note("response");
             }
@@ -213,7 +208,7 @@ fn of_a_predictor_s_accuracy() {
     check("accuracy", 0.8, EXACT, |seed| {
         let example = |(row, &person): (u64, &u64)| {
             let luck = Stream::new(seed).number(person);
-            let is_opposite = uniform(luck.number(row)) < 0.4 * uniform(luck);
+            let is_opposite = luck.number(row).share() < 0.4 * luck.share();
             Example {
                 features: vec![(row % 2) as f32],
                 yes: (row % 2 == 1) != is_opposite,
@@ -236,8 +231,8 @@ fn of_a_calibration_s_gain() {
     check("calibration's gain", LN_2 - 0.5, EXACT, |seed| {
         let level = |number| {
             let luck = Stream::new(seed).number(number);
-            let (rate, attempts) = (uniform(luck), 20);
-            let clears = (0..attempts).filter(|&attempt| uniform(luck.number(attempt)) < rate);
+            let (rate, attempts) = (luck.share(), 20);
+            let clears = (0..attempts).filter(|&attempt| luck.number(attempt).share() < rate);
             Played {
                 rates: [rate.powi(2), rate, rate.sqrt()],
                 attempts: attempts as f64,

@@ -147,7 +147,7 @@ impl Practice for Drill<'_> {
         let reflex = self.reflex(&Shape::solution(policy))?;
         let share = |number: usize| {
             let stream = stream.number(number as u64);
-            let draw = |purpose| stream.purpose(purpose).word() as usize % self.routes.len();
+            let draw = |purpose| stream.purpose(purpose).below(self.routes.len());
             let route = self.routes[draw("one").min(draw("other"))].with(Some(&reflex));
             let mut episode = Episode::new(&self.runner.world, &route, self.dose);
             (0..SHARE as u64)

@@ -31,7 +31,7 @@ impl Gpu {
         let Some((_, first)) = jobs.first() else {
             return Ok(Vec::new());
         };
-        let sample = first.stream.word() as usize % jobs.len();
+        let sample = first.stream.below(jobs.len());
         let (crew, trial) = jobs[sample];
         // This thread waits for the device, so that no other of the pool need.
         let mut expected = None;

@@ -194,7 +194,7 @@ impl Env for Practice {
 
     fn reset(&mut self, seed: Option<u64>) {
         self.luck = seed.map_or(self.luck.purpose("next"), Stream::new);
-        let any = |purpose: &str, count: usize| self.luck.purpose(purpose).word() as usize % count;
+        let any = |purpose: &str, count: usize| self.luck.purpose(purpose).below(count);
         self.lesson = any("level", self.course.0.len());
         let lesson = &self.course.0[self.lesson];
         self.dose = lesson.doses[any("errors", lesson.doses.len())];

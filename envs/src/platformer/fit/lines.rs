@@ -18,9 +18,7 @@ pub(super) struct Gain {
 }
 
 pub(super) fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut values: Vec<_> = values.into_iter().collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied()
+    seta_core::stats::quantile(values, 0.5)
 }
 
 /// The slope and the intercept of the line that most points are within `tolerance` of. A speed

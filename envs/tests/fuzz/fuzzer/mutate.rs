@@ -40,7 +40,7 @@ impl Dice {
 
     fn below(&mut self, end: usize) -> usize {
         self.1 += 1;
-        self.0.number(self.1).word() as usize % end
+        self.0.number(self.1).below(end)
     }
 
     /// Some of these pieces in a row, or the start of the file if there are none.

@@ -115,8 +115,5 @@ fn deviation(samples: &[Sample], lag: usize) -> f64 {
 
 /// 0 if there are no values.
 pub fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
-    let mut values: Vec<_> = values.collect();
-    values.sort_by(f64::total_cmp);
-    let rank = (values.len() as f64 * share) as usize;
-    values.get(rank).copied().unwrap_or(0.0)
+    seta_core::stats::quantile(values, share).unwrap_or(0.0)
 }
