@@ -78,3 +78,12 @@ fn a_list_that_grows_in_a_loop_is_given_up_on() {
     let findings = check("SugarCube", hall).unwrap();
     assert!(findings.is_uncertain);
 }
+
+#[test]
+fn links_that_each_set_a_variable_of_their_own_keep_their_ranges() {
+    let links = (0..4000).map(|number| format!("[[End][$n{number} = {number}]]"));
+    let findings = check("SugarCube", &links.collect::<String>()).unwrap();
+    assert!(findings.ranges_are_whole);
+    assert_eq!(findings.variables.len(), 4000);
+    assert_eq!(findings.variables[3999].range.low, 3999.0);
+}

@@ -18,6 +18,8 @@ const MOST_WORK: usize = 10_000_000;
 const MOST_VISITS: usize = 100_000;
 /// Of a variable in a passage.
 const MOST_RANGES: usize = 1_000_000;
+/// Visits times the variables that are compared at each.
+const MOST_COMPARED: usize = 10_000_000;
 
 /// The visit before, as its place in the trail, and the offer that was chosen there.
 type Before = Option<(usize, Option<usize>)>;
@@ -37,6 +39,9 @@ pub struct Ranges<'a> {
     seen: BTreeMap<Var, IndexMap<usize, Range>>,
     /// How many ranges `seen` has.
     count: usize,
+    compared: usize,
+    /// Those of `seen` that are a number even where they are not set.
+    zeroed: BTreeSet<Var>,
     doubted: BTreeSet<Var>,
     /// The passage of each visit.
     trail: Vec<(usize, Before)>,
@@ -55,6 +60,8 @@ impl<'a> Ranges<'a> {
             states: FxHashMap::default(),
             seen: BTreeMap::new(),
             count: 0,
+            compared: 0,
+            zeroed: BTreeSet::new(),
             doubted: BTreeSet::new(),
             trail: Vec::new(),
             bounds,
@@ -127,14 +134,19 @@ impl<'a> Ranges<'a> {
         for (state, group) in groups {
             let passage = state.passage;
             is_kept[group[0]] |= !self.states.contains_key(&state);
+            if self.compared > MOST_COMPARED {
+                self.is_whole = false;
+                continue;
+            }
             let known = self.states.entry(state).or_default();
             let set = group.iter().flat_map(|&at| &level[at].page.variables);
             let numeric = set.filter(|(_, value)| value.as_number().is_some());
             let all: BTreeSet<Var> = numeric
                 .map(|(var, _)| var)
-                .chain(self.seen.keys())
+                .chain(&self.zeroed)
                 .copied()
                 .collect();
+            self.compared += all.len() * group.len();
             for var in all {
                 let values = group.iter().filter_map(|&at| {
                     let number = level[at].page.get(var, self.script).as_number()?;
@@ -155,6 +167,9 @@ impl<'a> Ranges<'a> {
                 is_kept[highest] |= rises;
                 range.widen(Range { low, high });
                 let seen = self.seen.entry(var).or_default();
+                if seen.is_empty() && self.script.unset(var).as_number().is_some() {
+                    self.zeroed.insert(var);
+                }
                 self.count += usize::from(!seen.contains_key(&passage));
                 seen.entry(passage).or_insert(Range::EMPTY).widen(Range {
                     low: if falls && is_looping {
