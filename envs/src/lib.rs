@@ -14,6 +14,6 @@ pub mod traces;
 
 pub use sheet::{Row, Sheet};
 pub use text::{
-    InputError, ending, from_json, from_toml, nearest, read_text, read_text_within, sha256,
-    with_nearest,
+    InputError, ending, from_json, from_toml, nearest, read_bytes, read_text, read_text_within,
+    sha256, with_nearest,
 };

@@ -1,5 +1,8 @@
 //! Reading users' text files, and saying what is wrong with them.
 
+use jiff::Timestamp;
+use jiff::fmt::temporal::Pieces;
+use jiff::tz::Offset;
 use sha2::{Digest, Sha256};
 use std::fmt;
 use std::fs::File;
@@ -77,7 +80,8 @@ pub fn read_text_within(path: &Path, limit: u64) -> Result<(Vec<u8>, String), In
     Ok((bytes, text))
 }
 
-pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
+/// A file that is over the limit is refused unread.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError> {
     let file = path.display().to_string();
     let unread = |error| InputError::new(&file, format!("cannot be read: {error}"));
     let opened = File::open(path).map_err(unread)?;
@@ -101,6 +105,14 @@ pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, InputError>
 pub fn ending(path: &Path) -> String {
     let ending = path.extension().unwrap_or_default();
     ending.to_string_lossy().to_lowercase()
+}
+
+/// A date and time as in ISO 8601. It is in UTC unless it says otherwise.
+pub(crate) fn moment(text: &str) -> Option<Timestamp> {
+    let pieces = Pieces::parse(text).ok()?;
+    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC);
+    let moment = offset.to_timestamp(pieces.date().to_datetime(pieces.time()?));
+    moment.ok()
 }
 
 /// In hexadecimal.

@@ -99,3 +99,44 @@ fn json_has_decimal_points_and_an_object_a_line() {
     let error = traces::parse("a.json", "[\n {\"t\": 0}\n]").unwrap_err();
     assert!(error.message.contains("one object a line"), "{error}");
 }
+
+#[test]
+fn a_count_with_three_decimals_is_not_thousands() {
+    let count = |text: &str| {
+        let sheet = Sheet::parse("a.csv", text, &["a"], "a")?;
+        sheet.count(&sheet.rows[0], 0)
+    };
+    for (text, number) in [
+        ("a,b\n12.000,0.000", 12),
+        ("a;b\n12,000;0,5", 12),
+        ("a,b\n12.0,1", 12),
+        ("a;b\n12.000;7", 12_000),
+        ("a;b\n12.000;0,5", 12_000),
+        ("a,b\n\"1,250\",0.5", 1250),
+        ("a,b\n1 000 000,1", 1_000_000),
+    ] {
+        assert_eq!(count(text), Ok(number), "{text}");
+    }
+    for text in ["1.5", "1234.567", "-1", "1e15", "inf", "x"] {
+        assert!(count(&format!("a,b\n{text},1")).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_system_clock_gives_seconds_from_the_start_of_play() {
+    for [first, second] in [
+        ["1799056800", "1799056802.5"],
+        ["1799056800123", "1799056802623"],
+        ["1799056800123000", "1799056802623000"],
+        ["1799056800000000000", "1799056802500000000"],
+        ["639346536000000000", "639346536025000000"],
+        ["2027-01-04 23:59:59", "2027-01-05 00:00:01.5"],
+        ["2027-01-04T10:00:00.123Z", "2027-01-04T11:00:02.623+01:00"],
+    ] {
+        let text = format!("timestamp,x\n{first},1\n{second},2");
+        let times = traces::parse("a.csv", &text).unwrap().remove(0).trace.time;
+        assert!(times[0] == 0.0 && (times[1] - 2.5).abs() < 1e-5, "{text}");
+    }
+    let error = traces::parse("a.csv", "time,x\n2027-01-04 10:00,1\n3,2").unwrap_err();
+    assert_eq!(error.place, Some((3, 1)), "{error}");
+}

@@ -183,20 +183,16 @@ impl Sheet {
 
     /// A whole number, whose thousands may be set apart.
     pub fn count(&self, row: &Row, column: usize) -> Result<u64, InputError> {
-        let text = row.text(column);
-        let groups: Vec<_> = text.split(number::SEPARATORS).collect();
-        let in_thousands = groups[1..].iter().all(|group| group.len() == 3);
-        let count = match in_thousands {
-            true => groups.concat().parse().ok(),
-            false => self
-                .number(row, column)
-                .ok()
-                .filter(|n| n.fract() == 0.0 && *n >= 0.0)
-                .map(|n| n as u64),
-        };
-        count
-            .filter(|&count| count < 1 << 50)
-            .ok_or_else(|| self.wrong(row, column, "a whole number"))
+        let number = Spelled::read(row.text(column)).map(|spelled| match spelled {
+            // A spreadsheet may give every number three decimals.
+            Spelled::Either { mark, decimal, .. } if decimal.fract() == 0.0 && self.shows(mark) => {
+                decimal
+            }
+            Spelled::Either { whole, .. } => whole,
+            Spelled::Sure { number, .. } => number,
+        });
+        let count = number.filter(|number| number.fract() == 0.0 && (0.0..1e15).contains(number));
+        (count.map(|count| count as u64)).ok_or_else(|| self.wrong(row, column, "a whole number"))
     }
 
     pub fn flag(&self, row: &Row, column: usize) -> Result<bool, InputError> {

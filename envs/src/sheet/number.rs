@@ -1,7 +1,7 @@
 //! Numbers as the spreadsheets of any country write them.
 
 /// What may stand between thousands.
-pub const SEPARATORS: [char; 7] = [',', '.', ' ', '\u{a0}', '\u{202f}', '\'', '’'];
+const SEPARATORS: [char; 7] = [',', '.', ' ', '\u{a0}', '\u{202f}', '\'', '’'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Spelled {

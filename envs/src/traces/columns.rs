@@ -1,21 +1,11 @@
 //! What each column of a recorded sheet is.
 
 use super::Recorded;
+use super::clock::Clock;
 use crate::{InputError, Row, Sheet};
 use seta_core::{Trace, signal};
 use std::collections::HashMap;
 
-pub(super) const TIME: [&str; 9] = [
-    "time",
-    "t",
-    "seconds",
-    "time_s",
-    "time_ms",
-    "ms",
-    "timestamp",
-    "tick",
-    "frame",
-];
 const PLAY: [&str; 6] = [
     "play",
     "trace",
@@ -26,17 +16,14 @@ const PLAY: [&str; 6] = [
 ];
 const PLAYER: [&str; 4] = ["player", "player_id", "participant", "user"];
 const EVENT: [&str; 2] = ["event", "events"];
-/// A clock beyond this does not count from the start of play, and would lose its fractions.
-const LATEST_START: f64 = 1e5;
-/// No play is as long or as wide in any unit, and differences must fit the floats of a trace.
-const LONGEST: f64 = 1e15;
+/// No place is as far in any unit, and differences must fit the floats of a trace.
+const FARTHEST: f32 = 1e15;
 /// Plays times columns, since each play keeps each signal apart.
 const MOST_SIGNALS: usize = 2_000_000;
 
 struct Columns<'a> {
     sheet: &'a Sheet,
-    time: usize,
-    per_second: f64,
+    clock: Clock<'a>,
     place: [Option<usize>; 2],
     event: Option<usize>,
     signals: Vec<(String, usize)>,
@@ -89,7 +76,7 @@ pub(super) fn plays(file: &str, sheet: &Sheet) -> Result<Vec<Recorded>, InputErr
 
 impl<'a> Columns<'a> {
     fn of(sheet: &'a Sheet, labels: [Option<usize>; 2]) -> Result<Self, InputError> {
-        let (time, event) = (sheet.need(&TIME)?, sheet.column(&EVENT));
+        let (clock, event) = (Clock::of(sheet)?, sheet.column(&EVENT));
         let axis = |axis: &str| {
             let names =
                 ["", "pos", "pos_", "position_", "player_"].map(|start| format!("{start}{axis}"));
@@ -117,7 +104,7 @@ impl<'a> Columns<'a> {
                 _ => 1,
             };
             let lead: isize = filled.map(vote).sum();
-            let is_taken = [Some(time), event]
+            let is_taken = [Some(clock.column), event]
                 .iter()
                 .chain(&labels)
                 .any(|own| *own == Some(column));
@@ -132,13 +119,7 @@ impl<'a> Columns<'a> {
         }
         Ok(Self {
             sheet,
-            time,
-            per_second: match sheet.unit(time).as_str() {
-                _ if sheet.column(&["time_ms", "ms"]) == Some(time) => 1000.0,
-                "ms" => 1000.0,
-                "min" => 1.0 / 60.0,
-                _ => 1.0,
-            },
+            clock,
             place: [axis("x"), down],
             event,
             signals,
@@ -147,30 +128,8 @@ impl<'a> Columns<'a> {
 
     fn trace(&self, rows: &[&Row]) -> Result<Trace, InputError> {
         let (sheet, mut trace) = (self.sheet, Trace::default());
-        let first = sheet.number(rows[0], self.time)? / self.per_second;
-        let (start, mut last) = (
-            if first.abs() > LATEST_START {
-                first
-            } else {
-                0.0
-            },
-            first,
-        );
-        for row in rows {
-            let time = sheet.number(row, self.time)? / self.per_second;
-            if time < std::mem::replace(&mut last, time) {
-                let must = "no less than in the row before; several plays in one file need a column `play`";
-                let message = format!(
-                    "time runs backwards: {}",
-                    sheet.wrong(row, self.time, must).message
-                );
-                return Err(sheet.fault(row, self.time, message));
-            }
-            if time - start > LONGEST {
-                let must = format!("within {LONGEST:e} of the start of its play");
-                return Err(sheet.wrong(row, self.time, &must));
-            }
-            trace.time.push((time - start) as f32);
+        for (row, time) in rows.iter().zip(self.clock.times(rows)?) {
+            trace.time.push(time);
             let events = self
                 .event
                 .into_iter()
@@ -191,9 +150,9 @@ impl<'a> Columns<'a> {
                 return Ok(vec![f32::NAN; rows.len()]);
             };
             let values = self.values(rows, column, true)?;
-            let is_far = |value: &f32| value.is_finite() && value.abs() > LONGEST as f32;
+            let is_far = |value: &f32| value.is_finite() && value.abs() > FARTHEST;
             match values.iter().position(is_far) {
-                Some(far) => Err(sheet.wrong(rows[far], column, &format!("within ±{LONGEST:e}"))),
+                Some(far) => Err(sheet.wrong(rows[far], column, &format!("within ±{FARTHEST:e}"))),
                 None => Ok(values),
             }
         };

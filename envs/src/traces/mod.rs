@@ -1,6 +1,7 @@
 //! Traces that were recorded in a user's own game, as CSV or JSON Lines. `docs/experience.md`
 //! describes the columns.
 
+mod clock;
 mod columns;
 mod lines;
 
@@ -81,7 +82,7 @@ pub fn parse(file: &str, text: &str) -> Result<Vec<Recorded>, InputError> {
     }
     let sheet = match text.trim_start().starts_with('{') {
         true => lines::sheet(file, text)?,
-        false => Sheet::parse(file, text, &columns::TIME, "`time` and some signal")?,
+        false => Sheet::parse(file, text, &clock::NAMES, "`time` and some signal")?,
     };
     columns::plays(file, &sheet)
 }

@@ -6,8 +6,7 @@ use crate::patrol::Point;
 use crate::patrol::read::Result;
 use crate::patrol::read::files::Link;
 use crate::patrol::read::value::tidied;
-use jiff::fmt::temporal::Pieces;
-use jiff::tz::Offset;
+use crate::text::moment;
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
@@ -107,7 +106,8 @@ fn tracks(text: &str) -> std::result::Result<Vec<Track>, (usize, String)> {
                 match (parent, name.as_str(), track.fixes.last_mut()) {
                     ("trk" | "rte", "name", _) => track.name = plain(content),
                     ("trkpt" | "rtept", "time", Some(fix)) if !content.is_empty() => {
-                        fix.time = Some(seconds(content).ok_or_else(|| {
+                        let seconds = moment(content).map(|time| time.as_duration().as_secs_f64());
+                        fix.time = Some(seconds.ok_or_else(|| {
                             let wanted = "one such as 2024-05-17T21:30:00Z";
                             (start, format!("the time of point {number} is not {wanted}"))
                         })?);
@@ -139,14 +139,6 @@ fn position(element: &BytesStart) -> std::result::Result<Point, String> {
         degrees.ok_or_else(|| format!("needs `{key}` in degrees within ±{limit}, such as 12.3456"))
     };
     Ok([degrees("lon", 180.0)?, degrees("lat", 90.0)?])
-}
-
-/// GPX times are in UTC unless they say otherwise.
-fn seconds(text: &str) -> Option<f64> {
-    let pieces = Pieces::parse(text).ok()?;
-    let offset = pieces.to_numeric_offset().unwrap_or(Offset::UTC);
-    let moment = offset.to_timestamp(pieces.date().to_datetime(pieces.time()?));
-    Some(moment.ok()?.as_duration().as_secs_f64())
 }
 
 /// The text of an element, from what stands between its tags.
