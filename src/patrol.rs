@@ -49,6 +49,15 @@ enum ChangeName {
     Camera,
 }
 
+impl From<ChangeName> for Change {
+    fn from(name: ChangeName) -> Self {
+        match name {
+            ChangeName::Guards => Self::Guards,
+            ChangeName::Camera => Self::Camera,
+        }
+    }
+}
+
 impl Patrol {
     pub fn run(self, common: &Common) -> Result<u8> {
         let read = if self.preview {
@@ -79,51 +88,28 @@ impl Patrol {
         let (base, device) = (self.base(&file)?, common.device()?);
         output::check_writable(common.out())?;
 
-        let patrols = file.site.patrols.len();
-        let bar = output::progress_bar(settings.progress(&file.site), "{percent}%")?;
-        let mut improvement = None;
-        if let Some(name) = self.improve {
-            let change = match name {
-                ChangeName::Guards => Change::Guards,
-                ChangeName::Camera => Change::Camera,
-            };
-            let before = Improvement::batches(base.map_or(patrols, |_| 1), &settings);
-            bar.inc_length((before + settings.batches) as u64);
-            improvement = improve(&file.site, base, change, &settings, &device, &|| bar.inc(1))
-                .map_err(in_file)?;
-            bar.set_position(before as u64);
-        }
-        // The proposal is judged as it will be read back.
-        let amended = improvement.as_ref().map(|found| {
-            let folder = self.site.parent().unwrap_or(Path::new(""));
-            SiteFile::parse(
-                &path,
-                &file.amended(found.base, &found.patrol, folder),
-                folder,
-            )
-        });
-        let amended = amended.transpose()?;
-        let compared = amended.as_ref().unwrap_or(&file);
-        bar.set_length(bar.position() + settings.progress(&compared.site) as u64);
-        let study = compare(&path, compared, &settings, &device, &|| bar.inc(1));
+        let length = match self.improve {
+            Some(_) => Improvement::progress(&file.site, base, &settings),
+            None => settings.progress(&file.site),
+        };
+        let bar = output::progress_bar(length, "{percent}%")?;
+        let progress = || bar.inc(1);
+        let outcome = match self.improve.map(Change::from) {
+            Some(change) => improve(&path, &file, base, change, &settings, &device, &progress),
+            None => compare(&path, &file, &settings, &device, &progress).map(|study| (study, None)),
+        };
         bar.finish_and_clear();
-        let mut study = study.map_err(in_file)?;
-        let change = improvement
-            .as_ref()
-            .and_then(|found| found.report(&file.site.patrols[found.base].name, &mut study));
+        let (study, improvement) = outcome.map_err(in_file)?;
 
         let saved = output::give_study(&study, "patrol", common, |folder| match &improvement {
-            Some(found) => {
-                let text = file.amended(found.base, &found.patrol, folder);
-                output::write(&folder.join(IMPROVED), text)
-            }
+            Some(found) => output::write(&folder.join(IMPROVED), found.site_file(&file, folder)),
             None => Ok(()),
         });
         tell_leaks(&study);
         output::note(&settings.caveat());
         let folder = saved?;
-        if let Some(change) = change {
-            output::tell("improved", &change);
+        if let Some(found) = improvement {
+            output::tell("improved", &found.note);
             output::tell_file("site", &folder.join(IMPROVED));
         } else if self.improve.is_some() {
             output::tell(

@@ -4,14 +4,15 @@
 mod changes;
 mod judge;
 
-use super::{Progress, Settings, order, prepare, telling};
+use super::{Progress, Settings, compare, order, prepare, telling};
 use crate::Device;
 use changes::Changer;
 use judge::Judge;
 use rayon::prelude::*;
 use seta_core::{RunError, Status, Stream, Study};
-use seta_envs::patrol::{Patrol, Site, World};
+use seta_envs::patrol::{Patrol, Site, SiteFile, World};
 use seta_indicators::intrusion::{Openness, Vulnerability};
+use std::path::Path;
 use std::sync::Arc;
 
 /// How often patrol and intruders answer each other.
@@ -28,27 +29,50 @@ pub enum Change {
     Camera,
 }
 
-/// A proposal. Only [`compare`](super::compare), with its fresh intruders, says how good it is.
+/// A better patrol, as far as the search can tell.
 #[derive(Clone, Debug)]
 pub struct Improvement {
     /// The number of the patrol that it was made from.
-    pub base: usize,
+    base: usize,
     pub patrol: Patrol,
-    /// The changes, in words.
-    pub changes: Vec<String>,
-    pub steps: u64,
+    /// The changes, and how they fared against fresh intruders, in words.
+    pub note: String,
 }
 
-/// Improves the patrol numbered `base`, or else the best. `None` if it is closed already, or no
-/// change was found that helps.
+/// Improves the patrol numbered `base`, or else the best, and [`compare`]s all with the new one
+/// among them. There is none if the patrol is closed already, or no change was found that helps.
 pub fn improve(
+    path: &str,
+    file: &SiteFile,
+    base: Option<usize>,
+    change: Change,
+    settings: &Settings,
+    device: &Device,
+    progress: Progress,
+) -> Result<(Study, Option<Improvement>), RunError> {
+    let Some((mut found, steps)) = search(&file.site, base, change, settings, device, progress)?
+    else {
+        return Ok((compare(path, file, settings, device, progress)?, None));
+    };
+    // The proposal is judged as it will be read back.
+    let folder = Path::new(path).parent().unwrap_or(Path::new(""));
+    let amended = SiteFile::parse(path, &found.site_file(file, folder), folder);
+    let amended = amended.map_err(|error| RunError(error.message))?;
+    let mut study = compare(path, &amended, settings, device, progress)?;
+    study.steps += steps;
+    found.report(&file.site.patrols[found.base].name, &mut study);
+    Ok((study, Some(found)))
+}
+
+/// The best proposal, whose note has only the changes, and the steps that it took.
+fn search(
     site: &Site,
     base: Option<usize>,
     change: Change,
     settings: &Settings,
     device: &Device,
     progress: Progress,
-) -> Result<Option<Improvement>, RunError> {
+) -> Result<Option<(Improvement, u64)>, RunError> {
     let site = Arc::new(site.clone());
     let (worlds, approaches) = prepare(&site)?;
     let quick = Settings {
@@ -114,39 +138,39 @@ pub fn improve(
     }
 
     let changes = changes::describe(&site, &site.patrols[base], &best);
-    let name = |number| {
-        format!(
-            "{}, improved{}",
-            best.name,
-            if number > 1 {
-                format!(" {number}")
-            } else {
-                String::new()
-            }
-        )
-    };
-    let free = (1..)
-        .map(name)
+    let plain = format!("{}, improved", best.name);
+    let numbered = (2..).map(|number| format!("{plain} {number}"));
+    let free = std::iter::once(plain.clone())
+        .chain(numbered)
         .find(|name| site.patrols.iter().all(|patrol| patrol.name != *name));
     best.name = free.unwrap_or_default();
-    Ok((!changes.is_empty()).then_some(Improvement {
+    let found = Improvement {
         base,
         patrol: best,
-        changes,
-        steps,
-    }))
+        note: changes.join("; "),
+    };
+    Ok((!changes.is_empty()).then_some((found, steps)))
 }
 
 impl Improvement {
-    /// How many batches a search for one takes at most, if it chooses among this many patrols.
-    pub fn batches(patrols: usize, settings: &Settings) -> usize {
-        (patrols + TURNS) * settings.batches.div_ceil(QUICK)
+    /// How often [`improve`] tells of progress at most.
+    pub fn progress(site: &Site, base: Option<usize>, settings: &Settings) -> usize {
+        let (patrols, comparing) = (site.patrols.len(), settings.progress(site));
+        let searching = (base.map_or(patrols, |_| 1) + TURNS) * settings.batches.div_ceil(QUICK);
+        searching + comparing / patrols * (patrols + 1)
     }
 
-    /// Notes the changes and their effect in a study that has both patrols, and returns that note.
-    pub fn report(&self, base: &str, study: &mut Study) -> Option<String> {
+    /// The text of the site's file with this patrol added. Its paths work from `folder`.
+    pub fn site_file(&self, file: &SiteFile, folder: &Path) -> String {
+        file.amended(self.base, &self.patrol, folder)
+    }
+
+    /// Adds the effect to the note, and the note to a study that has both patrols.
+    fn report(&mut self, base: &str, study: &mut Study) {
         let find = |name: &str| study.records.iter().position(|record| record.name == name);
-        let (old, new) = (find(base)?, find(&self.patrol.name)?);
+        let (Some(old), Some(new)) = (find(base), find(&self.patrol.name)) else {
+            return;
+        };
         let [before, after] = [old, new].map(|record| &study.records[record]);
         let figure = |name| {
             let [before, after] =
@@ -170,12 +194,7 @@ impl Improvement {
                 figure(Openness::NAME)
             )
         };
-        let note = format!(
-            "Changed from {base}: {}. {effect}.",
-            self.changes.join("; ")
-        );
-        study.records[new].notes.insert(1, note.clone());
-        study.steps += self.steps;
-        Some(note)
+        self.note = format!("Changed from {base}: {}. {effect}.", self.note);
+        study.records[new].notes.insert(1, self.note.clone());
     }
 }
