@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use seta_core::RunError;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 /// The only key of the metadata. With several, safetensors would write them in any order.
 const KEY: &str = "seta";
@@ -22,6 +23,14 @@ pub struct WeightFile {
 }
 
 impl WeightFile {
+    /// More than the checkpoint of the largest network that can be trained.
+    const MOST_BYTES: u64 = 4 << 30;
+
+    /// What [`Self::from_bytes`] takes. An error does not name the file.
+    pub fn bytes_at(path: &Path) -> Result<Vec<u8>, RunError> {
+        seta_envs::read_bytes(path, Self::MOST_BYTES).map_err(|error| RunError(error.message))
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, RunError> {
         let damaged = |why| RunError(format!("it is cut short, or no safetensors file ({why})"));
         let tensors = SafeTensors::deserialize(bytes).map_err(damaged)?;

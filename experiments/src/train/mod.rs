@@ -19,7 +19,7 @@ use crate::game::FAULT;
 use crate::store::RunFolder;
 use curve::Curve;
 use serde::{Deserialize, Serialize};
-use seta_agents::network::Policy;
+use seta_agents::network::{Policy, WeightFile};
 use seta_agents::perturb::Erring;
 use seta_core::{Errors, RunError, Stream, VectorEnv};
 use seta_envs::sha256;
@@ -230,7 +230,7 @@ impl Training {
 /// Reads weights or a checkpoint, and gives the file's SHA-256 too.
 pub fn read_policy(path: &Path) -> Result<(Policy, String), RunError> {
     let unusable = |why: &dyn Display| RunError(format!("{}: {why}", path.display()));
-    let bytes = std::fs::read(path).map_err(|why| unusable(&why))?;
+    let bytes = WeightFile::bytes_at(path).map_err(|why| unusable(&why))?;
     let policy = Policy::from_bytes(&bytes).map_err(|why| unusable(&why))?;
     Ok((policy, sha256(bytes)))
 }

@@ -30,7 +30,7 @@ impl Checkpoint {
     pub fn read(path: impl AsRef<Path>) -> Result<Self, RunError> {
         let path = path.as_ref();
         let read = || {
-            let bytes = std::fs::read(path).map_err(|why| RunError(why.to_string()))?;
+            let bytes = WeightFile::bytes_at(path)?;
             let file = WeightFile::from_bytes(&bytes)?;
             let policy = Policy::from_file(&file)?;
             if !file.has_note("run") {
