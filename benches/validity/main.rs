@@ -20,8 +20,11 @@ use std::path::Path;
 fn main() {
     let arguments = Arguments::parse();
     let arena = arguments.levels.join("arena");
-    if arguments.wants("people") || arguments.wants("ppo") {
-        people::compare(&arena, arguments.wants("ppo"));
+    if arguments.wants("people") {
+        people::compare(&arena);
+    }
+    if arguments.wants("ppo") {
+        people::compare_learned(&arena);
     }
     if arguments.wants("intervals") {
         intervals::coverage(&arena);

@@ -8,8 +8,12 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-/// The second is the planner's mixed clear rate.
 const PLAYERS: [&str; 5] = ["planner", "mixed skills", "general", "replay", "ppo"];
+const PLANNER: usize = 0;
+/// The planner's mixed clear rate.
+const MIXED: usize = 1;
+const GENERAL: usize = 2;
+const REPLAY: usize = 3;
 const PPO: usize = 4;
 /// The levels that `ppo` is trained on, drawn from the solved ones that people played.
 const SAMPLE: usize = 40;
@@ -20,10 +24,18 @@ struct Plays {
     clears: usize,
     deaths: usize,
     enemies: f64,
+    /// Somebody played it, and the player does not die at its start.
+    is_fair: bool,
     /// By player. NaN where it did not play, or did not learn the level.
     difficulties: [f64; PLAYERS.len()],
     /// The general player cleared it, and so played it itself.
     own: bool,
+}
+
+impl Plays {
+    fn is_solved(&self) -> bool {
+        self.difficulties[PLANNER].is_finite()
+    }
 }
 
 type Score = dyn Fn(&Plays) -> f64;
@@ -69,80 +81,90 @@ pub fn difficulties(path: &Path, options: &str) -> HashMap<String, Ranked> {
         .collect()
 }
 
-pub fn compare(arena: &Path, with_ppo: bool) {
-    let ranked = |path: &Path, player: &str| difficulties(path, &format!("--player {player}"));
-    let [planner, general, replay] = ["planner", "general", "replay"].map(|own| ranked(arena, own));
-    let is_own = |name: &String| {
-        general[name].difficulty.is_finite() && !general[name].notes.contains("planner played")
-    };
-    let solved = general.values().filter(|own| own.difficulty.is_finite());
-    let own = general.keys().filter(|name| is_own(name));
+pub fn compare(arena: &Path) {
+    let mut levels = plays(arena);
+    measure(&mut levels, arena, &[PLANNER, GENERAL, REPLAY]);
+    let count = |of: fn(&Plays) -> bool| levels.iter().filter(|level| of(level)).count();
     println!(
         "the general player clears {} of {} solved levels",
-        own.count(),
-        solved.count()
+        count(|level| level.own),
+        count(Plays::is_solved)
     );
+    println!(
+        "{} of the {} levels that a person cleared are not solved",
+        count(|level| level.clears > 0 && !level.is_solved()),
+        count(|level| level.clears > 0)
+    );
+    levels.retain(|level| level.is_fair);
+    tell("all", &levels, PPO, |_| true);
+    tell("solved", &levels, PPO, Plays::is_solved);
+    tell("cleared by the general player", &levels, PPO, |level| {
+        level.own && level.is_solved()
+    });
+}
 
-    let (mut levels, mut cleared, mut missed) = (Vec::new(), 0, 0);
-    for row in csv::Reader::from_path(arena.join("human.csv"))
-        .unwrap()
-        .deserialize()
-    {
-        let row: HashMap<String, String> = row.unwrap();
-        let (name, count) = (&row["level"], |column: &str| {
-            row[column].parse::<usize>().unwrap()
-        });
-        let plays = Plays {
-            name: name.clone(),
-            clears: count("completions"),
-            deaths: count("deaths"),
+/// The same with `ppo`, on a sample.
+pub fn compare_learned(arena: &Path) {
+    let mut levels = plays(arena);
+    levels.retain(|level| level.is_fair);
+    levels.sort_by_key(|level| Stream::new(0).purpose(&level.name).word());
+    // About nine in ten are solved.
+    levels.truncate(SAMPLE * 3 / 2);
+    measure_apart(&mut levels, arena, &[PLANNER]);
+    levels.retain(Plays::is_solved);
+    levels.truncate(SAMPLE);
+    measure_apart(&mut levels, arena, &[GENERAL, REPLAY, PPO]);
+    let title = format!("learned by ppo, of {}", levels.len());
+    tell(&title, &levels, PLAYERS.len(), |level| {
+        !level.difficulties[PPO].is_nan()
+    });
+}
+
+fn plays(arena: &Path) -> Vec<Plays> {
+    let mut table = csv::Reader::from_path(arena.join("human.csv")).unwrap();
+    let rows = table.deserialize::<HashMap<String, String>>();
+    let plays = rows.map(Result::unwrap).map(|row| {
+        let count = |column: &str| row[column].parse::<usize>().unwrap();
+        let (clears, deaths) = (count("completions"), count("deaths"));
+        Plays {
+            name: row["level"].clone(),
+            clears,
+            deaths,
             enemies: count("enemies") as f64,
-            difficulties: [
-                planner[name].difficulty,
-                planner[name].mixed,
-                general[name].difficulty,
-                replay[name].difficulty,
-                f64::NAN,
-            ],
-            own: is_own(name),
-        };
-        cleared += usize::from(plays.clears > 0);
-        missed += usize::from(plays.clears > 0 && planner[name].difficulty.is_infinite());
-        let fair = count("instant_death") + count("idle_death_java") == 0;
-        if fair && plays.clears + plays.deaths > 0 {
-            levels.push(plays);
+            is_fair: clears + deaths > 0 && count("instant_death") + count("idle_death_java") == 0,
+            difficulties: [f64::NAN; PLAYERS.len()],
+            own: false,
+        }
+    });
+    plays.collect()
+}
+
+/// Lets each of these players rank a folder that has the levels.
+fn measure(levels: &mut [Plays], folder: &Path, players: &[usize]) {
+    for &player in players {
+        let all = difficulties(folder, &format!("--player {}", PLAYERS[player]));
+        for level in &mut *levels {
+            let ranked = &all[&level.name];
+            level.difficulties[player] = ranked.difficulty;
+            if player == PLANNER {
+                level.difficulties[MIXED] = ranked.mixed;
+            } else if player == GENERAL {
+                level.own =
+                    ranked.difficulty.is_finite() && !ranked.notes.contains("planner played");
+            }
         }
     }
-    println!("{missed} of the {cleared} levels that a person cleared are not solved");
-    let is_solved = |level: &Plays| level.difficulties[0].is_finite();
-    tell("all", &levels, PPO, |_| true);
-    tell("solved", &levels, PPO, is_solved);
-    tell("cleared by the general player", &levels, PPO, |level| {
-        level.own && is_solved(level)
-    });
-    if !with_ppo {
-        return;
-    }
+}
 
-    let mut sample: Vec<_> = levels.iter_mut().filter(|level| is_solved(level)).collect();
-    sample.sort_by_key(|level| Stream::new(0).purpose(&level.name).word());
-    sample.truncate(SAMPLE);
+/// The same without the arena's other levels.
+fn measure_apart(levels: &mut [Plays], arena: &Path, players: &[usize]) {
     let folder = tempfile::tempdir().unwrap();
-    for level in &sample {
+    for level in &*levels {
         let copy = folder.path().join(&level.name);
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(arena.join("levels").join(&level.name), copy).unwrap();
     }
-    let ppo = ranked(folder.path(), "ppo");
-    sample
-        .into_iter()
-        .for_each(|level| level.difficulties[PPO] = ppo[&level.name].difficulty);
-    tell(
-        &format!("learned by ppo, of {SAMPLE}"),
-        &levels,
-        PLAYERS.len(),
-        |level| !level.difficulties[PPO].is_nan(),
-    );
+    measure(levels, folder.path(), players);
 }
 
 /// Prints how the first `players` fare on some of the levels.
@@ -166,7 +188,7 @@ fn tell(title: &str, levels: &[Plays], players: usize, chosen: impl Fn(&Plays) -
     for (player, name) in PLAYERS.iter().enumerate().take(players) {
         let own = resampled(&levels, |levels| score(levels, &by(player)));
         let lead = resampled(&levels, |levels| {
-            score(levels, &by(player)) - score(levels, &by(0))
+            score(levels, &by(player)) - score(levels, &by(PLANNER))
         });
         let clears =
             total(&move |level| (level.clears + level.deaths) as f64 * (-by(player)(level)).exp());
