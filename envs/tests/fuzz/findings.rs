@@ -1,7 +1,6 @@
-//! What the fuzzer has found. All but the first took gigabytes, or many seconds, before they
-//! were mended.
+//! What the fuzzer has found: panics, and cases that took gigabytes or many seconds.
 
-use seta_envs::platformer::{Take, fit};
+use seta_envs::platformer::{Reader, Take, fit};
 use seta_envs::story::{self, Count, Findings};
 use seta_envs::{InputError, traces};
 
@@ -26,6 +25,22 @@ fn a_time_that_would_become_infinite_is_refused_at_its_place() {
         assert!(error.message.contains("within 1e15"), "{error}");
         assert_eq!(error.place.unwrap().0, line, "{error}");
     }
+}
+
+#[test]
+fn a_layer_of_no_width_is_an_empty_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let level = |layers: &str| {
+        let path = folder.path().join("map.tmj");
+        let text = format!(
+            r#"{{"width": 4, "height": 2, "tilewidth": 16, "tileheight": 16,
+            "tilesets": [{{"firstgid": 1}}], "layers": [{layers}
+            {{"name": "ground", "width": 4, "height": 2, "data": [0, 0, 0, 0, 1, 1, 1, 1]}}]}}"#
+        );
+        std::fs::write(&path, text).unwrap();
+        Reader::default().one(&path).unwrap().level().clone()
+    };
+    assert_eq!(level(r#"{"height": 2, "data": []},"#), level(""));
 }
 
 #[test]

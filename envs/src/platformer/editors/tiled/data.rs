@@ -56,11 +56,8 @@ pub(super) fn tiles(
             top + index / i64::from(width),
         ]
     };
-    Ok((0..)
-        .map(cell)
-        .zip(ids)
-        .filter(|&(_, id)| id != 0)
-        .collect())
+    let filled = (0..).zip(ids).filter(|&(_, id)| id != 0);
+    Ok(filled.map(|(index, id)| (cell(index), id)).collect())
 }
 
 /// It stops one past `count`, however far the data would expand.
