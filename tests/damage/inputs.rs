@@ -2,7 +2,7 @@
 
 use crate::desk::Desk;
 use crate::mutate::Dice;
-use crate::{mangle, try_cases};
+use crate::{mangle, try_input};
 use seta_core::Stream;
 
 const GAP: &str = "-\n-\n-\n-M\nXXXXXXXX---XXXXX\n";
@@ -59,10 +59,10 @@ fn a_checkpoint_and_the_settings_of_training() {
         &format!("{train} --hidden 4 --start-from {file} --out out"),
         "train --resume results/train-001 --steps 96",
     ];
-    try_cases(&desk, file, mangle_head, &commands);
+    try_input(&desk, file, mangle_head, &commands);
     let file = "results/train-001/settings.toml";
     let command = format!("{train} --settings {file} --out out");
-    try_cases(&desk, file, mangle, &[&command]);
+    try_input(&desk, file, mangle, &[&command]);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn settings_of_experience_and_a_model_of_emotion() {
     desk.json("pad a.csv", 0);
     for (file, settings) in [("own.toml", "own"), ("results/pad-001/pad.json", "pad")] {
         let command = format!("analyse a.csv --experience {settings}.toml --out out");
-        try_cases(&desk, file, mangle, &[&command]);
+        try_input(&desk, file, mangle, &[&command]);
     }
 }
 
@@ -89,7 +89,7 @@ fn personas() {
         ("personas.toml", persona),
     ]);
     let command = "analyse room.txt --experience own.toml --out out";
-    try_cases(&desk, "personas.toml", mangle, &[command]);
+    try_input(&desk, "personas.toml", mangle, &[command]);
 }
 
 #[test]
@@ -103,9 +103,9 @@ fn ratings_and_a_model_of_sickness() {
     desk.json("sickness train a.csv", 0);
     let model = "results/sickness-001/sickness.json";
     let predict = format!("sickness predict {model} a.csv --out out");
-    try_cases(&desk, model, mangle, &[&predict]);
+    try_input(&desk, model, mangle, &[&predict]);
     let commands = ["sickness train a.csv --out out", &predict];
-    try_cases(&desk, "a.csv", mangle, &commands);
+    try_input(&desk, "a.csv", mangle, &commands);
 }
 
 #[test]
@@ -124,11 +124,11 @@ fn a_playtest_its_calibration_and_a_suite() {
     ]);
     desk.json("calibrate plays.csv --episodes 32", 0);
     let command = "calibrate plays.csv --episodes 32 --out out";
-    try_cases(&desk, "plays.csv", mangle, &[command]);
+    try_input(&desk, "plays.csv", mangle, &[command]);
     let file = "results/calibrate-001/calibration.toml";
     let command = format!("rank a.txt --calibration {file} --by people {QUICK}");
-    try_cases(&desk, file, mangle, &[&command]);
-    try_cases(&desk, "goals.toml", mangle, &["test goals.toml --out out"]);
+    try_input(&desk, file, mangle, &[&command]);
+    try_input(&desk, "goals.toml", mangle, &["test goals.toml --out out"]);
 }
 
 #[test]
@@ -140,5 +140,5 @@ fn saved_tests_of_a_model() {
     desk.json("model chart.toml", 0);
     let file = "results/model-001/suite.json";
     let command = format!("model chart.toml --replay {file} --out out");
-    try_cases(&desk, file, mangle, &[&command]);
+    try_input(&desk, file, mangle, &[&command]);
 }

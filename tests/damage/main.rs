@@ -16,30 +16,48 @@ use std::collections::HashSet;
 use std::fs;
 use std::time::{Duration, Instant};
 
-/// Further cases, for as long as all are refused or none.
+/// Further cases of an input, for as long as all are refused or none.
 const SPARE: u64 = 200;
 /// A changed number may ask for a long run, which is ended after so long and is no fault.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+type Change = fn(&[u8], &mut Dice) -> Vec<u8>;
+
 /// Runs the commands on many changed versions of a file. One that fails is kept.
-fn try_cases(desk: &Desk, file: &str, change: fn(&[u8], &mut Dice) -> Vec<u8>, commands: &[&str]) {
+fn try_cases(desk: &Desk, file: &str, change: Change, commands: &[&str]) {
+    try_file(desk, file, change, commands, false);
+}
+
+/// The same for a file that says what to play, and so may ask for a long run or a goal that fails.
+fn try_input(desk: &Desk, file: &str, change: Change, commands: &[&str]) {
+    try_file(desk, file, change, commands, true);
+}
+
+fn try_file(desk: &Desk, file: &str, change: Change, commands: &[&str], is_input: bool) {
     let cases = std::env::var("SETA_CASES").map_or(16, |cases| cases.parse().unwrap());
     let (original, mut outcomes) = (fs::read(desk.path(file)).unwrap(), HashSet::new());
-    for case in 0..cases + SPARE {
+    for case in 0..cases + if is_input { SPARE } else { 0 } {
         if case >= cases && outcomes.len() == 2 {
             break;
         }
         let changed = change(&original, &mut Dice::new(Stream::new(case)));
         for command in commands {
             fs::write(desk.path(file), &changed).unwrap();
-            let (began, mut run) = (
-                Instant::now(),
-                assert_cmd::Command::from(desk.command(command)),
-            );
-            let run = run.timeout(PATIENCE).output().unwrap();
-            let is_long = run.status.code().is_none() && began.elapsed() >= PATIENCE;
+            let mut run = assert_cmd::Command::from(desk.command(command));
+            if is_input {
+                run.timeout(PATIENCE);
+            }
+            let began = Instant::now();
+            let run = run.output().unwrap();
             let (code, told) = (run.status.code(), String::from_utf8_lossy(&run.stderr));
-            if !(is_long || matches!(code, Some(0 | 1)) || (code == Some(2) && !told.is_empty())) {
+            let is_sound = match code {
+                Some(0) => true,
+                Some(1) => is_input,
+                Some(2) => !told.is_empty(),
+                Some(_) => false,
+                None => is_input && began.elapsed() >= PATIENCE,
+            };
+            if !is_sound {
                 let kept = format!("{}/damage-{case}", env!("CARGO_TARGET_TMPDIR"));
                 fs::write(&kept, changed).unwrap();
                 panic!("`{command}` with {kept} as {file}: {}\n{told}", run.status);
@@ -50,11 +68,7 @@ fn try_cases(desk: &Desk, file: &str, change: fn(&[u8], &mut Dice) -> Vec<u8>, c
     }
     fs::write(desk.path(file), original).unwrap();
     // Else the cases would try only the checksums, or nothing at all.
-    assert_eq!(
-        outcomes.len(),
-        2,
-        "{file}: all refused, or none: {outcomes:?}"
-    );
+    assert_eq!(outcomes.len(), 2, "{file}: all refused, or none");
 }
 
 fn mangle(text: &[u8], dice: &mut Dice) -> Vec<u8> {

@@ -71,7 +71,6 @@ fn a_file_that_is_a_byte_too_large_is_refused() {
         ("rank", "a.ldtk", 128),
         ("rank level.txt --physics", "a.toml", 4),
         ("rank level.txt --legend", "a.json", 16),
-        ("rank level.txt --player", "a.safetensors", 4096),
         ("replay level.txt --inputs", "a.csv", 16),
         ("fit", "a.csv", 16),
         ("calibrate", "a.csv", 16),
@@ -87,10 +86,15 @@ fn a_file_that_is_a_byte_too_large_is_refused() {
     ] {
         let sparse = File::create(desk.path(file)).unwrap();
         sparse.set_len((mebibytes << 20) + 1).unwrap();
-        let limit = format!("the file is over the limit of {mebibytes} MiB");
-        refuses(&desk, &format!("{command} {file}"), &[file, &limit]);
+        let limit = format!("{file}:1:1: the file is over the limit of {mebibytes} MiB");
+        refuses(&desk, &format!("{command} {file}"), &[&limit]);
         fs::remove_file(desk.path(file)).unwrap();
     }
+    // Weights have no lines.
+    let sparse = File::create(desk.path("a.safetensors")).unwrap();
+    sparse.set_len((4096 << 20) + 1).unwrap();
+    let limit = "a.safetensors: the file is over the limit of 4096 MiB";
+    refuses(&desk, "rank level.txt --player a.safetensors", &[limit]);
 }
 
 #[test]
